@@ -1,0 +1,13 @@
+const typescript = {
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^(\\.{1,2}/.*)\\.js$': '$1' },
+  transform: { '\\.ts$': ['ts-jest', { useESM: true }] },
+};
+
+export default {
+  testTimeout: 60_000,
+  projects: [
+    { ...typescript, displayName: 'unit', roots: ['src'], testRegex: '\\.spec\\.ts$' },
+    { ...typescript, displayName: 'e2e', roots: ['test'], testRegex: '\\.test\\.ts$' },
+  ],
+};

@@ -1,0 +1,65 @@
+/** One segment as an engine receives it: the `http` engine's body and a module's first argument. */
+export interface EngineCall {
+  text: string;
+  format: string;
+  sourceLang: string | null;
+  targetLang: string | null;
+  params: Record<string, unknown>;
+  requestId: string;
+  index: number;
+  /** Counts from 1. */
+  attempt: number;
+}
+
+/** Canonical BCP 47 tags. */
+export interface LanguagePair {
+  source: string;
+  target: string;
+}
+
+/** What a worker publishes about an engine, so that an API node can admit requests for it. */
+export interface EngineDescription {
+  name: string;
+  type: string;
+  /** Null when the engine takes any languages. A source of `*` stands for any source. */
+  pairs: LanguagePair[] | null;
+  /** Whether a request needs a target language, and a source that is given or detected. */
+  needsLanguages: boolean;
+  /** Whether placeholders, URLs and e-mail addresses are hidden from the engine. */
+  shield: boolean;
+}
+
+export interface Engine {
+  /** Rejects with an `EngineError`, and promptly once `signal` aborts. */
+  run(call: EngineCall, signal: AbortSignal): Promise<string>;
+  close(): Promise<void>;
+}
+
+export interface OpenEngine {
+  description: EngineDescription;
+  /** Slots in one process. */
+  concurrency: number;
+  engine: Engine;
+}
+
+/** The longest result of one segment, in characters. */
+export const MAX_RESULT_CHARACTERS = 100_000;
+
+/**
+ * - `passing`: another attempt may succeed.
+ * - `lasting`: the segment fails at once.
+ * - `unavailable`: the engine is down or overloaded, so it is paused and the attempt is refunded.
+ */
+export type FailureKind = 'passing' | 'lasting' | 'unavailable';
+
+/** The caller sees `code` and `message`, so neither holds an engine's address or credentials. */
+export class EngineError extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    readonly code: string,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}

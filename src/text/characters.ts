@@ -1,0 +1,6 @@
+/** Counts Unicode code points, the unit of limits and of billing. */
+export function countCharacters(text: string): number {
+  let count = 0;
+  for (let at = 0; at < text.length; at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1) count++;
+  return count;
+}

@@ -1,0 +1,44 @@
+export const FORMATS = ['text', 'html', 'markdown', 'srt', 'vtt'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export const NEWLINE_MODES = ['split', 'join'] as const;
+export type NewlineMode = (typeof NEWLINE_MODES)[number];
+
+export interface SplitOptions {
+  format: Format;
+  maxSegmentCharacters: number;
+  newlines: NewlineMode;
+  sourceLang: string | null;
+  /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
+  shield: boolean;
+}
+
+export interface SegmentText {
+  /** What the engine receives. */
+  source: string;
+  /** What the marks in `source` stand for, serialised. Null when there are none. */
+  marks: string | null;
+}
+
+export interface SplitSegment extends SegmentText {
+  /** Billable code points: placeholders as written, without markup. */
+  characters: number;
+  /** The position in an array input, or null for a string. */
+  item: number | null;
+}
+
+export interface SplitDocument {
+  segments: SplitSegment[];
+  /** Everything between the segments, serialised. It is stored, so its format is versioned. */
+  layout: string;
+}
+
+/** The input cannot be taken. The message names the cause and the cure. */
+export class DocumentError extends Error {
+  constructor(
+    readonly code: 'unreadable_document' | 'too_large' | 'unsupported_media_type',
+    message: string,
+  ) {
+    super(message);
+  }
+}
