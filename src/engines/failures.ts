@@ -1,0 +1,23 @@
+import { EngineError } from './engine.js';
+
+export function unavailable(message: string, retryAfterMs?: number): EngineError {
+  return new EngineError('unavailable', 'engine_unavailable', message, retryAfterMs);
+}
+
+/** The engine broke down on this call. */
+export function failed(message: string): EngineError {
+  return new EngineError('passing', 'engine_failed', message);
+}
+
+/** The engine will not take this call. */
+export function refused(message: string): EngineError {
+  return new EngineError('lasting', 'engine_refused', message);
+}
+
+export function invalidReply(message: string): EngineError {
+  return new EngineError('lasting', 'invalid_reply', message);
+}
+
+export function aborted(): EngineError {
+  return failed('The call was stopped before the engine answered.');
+}

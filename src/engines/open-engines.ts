@@ -1,0 +1,57 @@
+import { SetupError, type Env } from '../config/env.js';
+import type { OpenEngine } from './engine.js';
+import { pseudo } from './pseudo.js';
+import { http } from './remote/http.js';
+
+const TYPES = { pseudo, http };
+const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
+const MAX_CONCURRENCY = 10_000;
+
+/** Opens the engines in `ENGINES`, in that order: all of them, or none. */
+export async function openEngines(env: Env): Promise<OpenEngine[]> {
+  const names = env.list('ENGINES') ?? ['pseudo'];
+  checkNames(names);
+  const opened: OpenEngine[] = [];
+  try {
+    for (const name of names) opened.push(await openEngine(env, name));
+    return opened;
+  } catch (error) {
+    await Promise.allSettled(opened.map(({ engine }) => engine.close()));
+    throw error;
+  }
+}
+
+function checkNames(names: string[]): void {
+  for (const name of names) {
+    if (!/^[a-z0-9_-]{1,64}$/.test(name)) {
+      throw new SetupError(
+        'ENGINES must be a comma list of names, each of at most 64 lower-case letters, digits, - and _',
+      );
+    }
+    const twin = names.find((other) => other !== name && prefixOf(other) === prefixOf(name));
+    if (twin !== undefined) {
+      throw new SetupError(
+        `ENGINES has ${name} and ${twin}, which would share ${prefixOf(name)}_*: rename one`,
+      );
+    }
+  }
+}
+
+function prefixOf(name: string): string {
+  return `ENGINE_${name.toUpperCase().replaceAll('-', '_')}`;
+}
+
+async function openEngine(env: Env, name: string): Promise<OpenEngine> {
+  const prefix = prefixOf(name);
+  const type = env.oneOf(`${prefix}_TYPE`, TYPE_NAMES) ?? TYPE_NAMES.find((type) => type === name);
+  if (type === undefined) {
+    throw new SetupError(`${prefix}_TYPE must be set to one of ${TYPE_NAMES.join(', ')}`);
+  }
+  const defaults = TYPES[type];
+  const shared = env.integer('WORKER_CONCURRENCY', 1, MAX_CONCURRENCY) ?? defaults.concurrency;
+  const concurrency = env.integer(`${prefix}_CONCURRENCY`, 1, MAX_CONCURRENCY) ?? shared;
+  const shield = env.boolean(`${prefix}_SHIELD`) ?? defaults.translates;
+  const { engine, pairs } = await TYPES[type].open({ env, prefix, concurrency });
+  const needsLanguages = defaults.translates || pairs !== null;
+  return { description: { name, type, pairs, needsLanguages, shield }, concurrency, engine };
+}

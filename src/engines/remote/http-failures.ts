@@ -1,0 +1,43 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { errors } from 'undici';
+import type { EngineError } from '../engine.js';
+import { failed, invalidReply, refused, unavailable } from '../failures.js';
+
+const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$/;
+/** A wrong `Retry-After` must not stop an engine for days. */
+const MAX_RETRY_AFTER_MS = 3_600_000;
+
+/** The reply's body is left out: it may quote a key, an address or the user's text. */
+export function statusFailure(status: number, headers: IncomingHttpHeaders): EngineError {
+  const message = `The engine answered with status ${status}.`;
+  if (status === 429 || status === 503) return unavailable(message, retryAfterMs(headers));
+  return status === 408 || status >= 500 ? failed(message) : refused(message);
+}
+
+/** Only the error's code is shown, since its message names the address. */
+export function connectionFailure(error: Error): EngineError {
+  if (error instanceof errors.HTTPParserError || error instanceof errors.HeadersOverflowError) {
+    return invalidReply("The engine's reply is not valid HTTP.");
+  }
+  const code = String((error as NodeJS.ErrnoException).code ?? error.name);
+  if (UNREACHABLE.test(code)) return unavailable(`The engine cannot be reached (${code}).`);
+  if (/CERT|SSL|TLS|UNABLE_TO_VERIFY/.test(code)) {
+    return refused(`No secure connection to the engine could be made (${code}).`);
+  }
+  return failed(`The connection to the engine broke (${code}).`);
+}
+
+/** A date is read against the reply's own `Date`, so that this host's clock does not matter. */
+function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+  const value = String(headers['retry-after']).trim();
+  const delay = /^\d+(\.\d+)?$/.test(value)
+    ? Math.ceil(Number(value) * 1000)
+    : parseHttpDate(value) - parseHttpDate(String(headers.date));
+  return Number.isNaN(delay) ? undefined : Math.min(Math.max(delay, 0), MAX_RETRY_AFTER_MS);
+}
+
+/** All three forms of an HTTP date are in GMT, but one does not say so. */
+function parseHttpDate(value: string): number {
+  if (!/\d\d:\d\d:\d\d/.test(value)) return NaN;
+  return Date.parse(value.endsWith('GMT') ? value : `${value} GMT`);
+}
