@@ -1,0 +1,95 @@
+import type { SegmentText } from './document.js';
+import { type Layout, LAYOUT_VERSION, type Part, type Place, type Slot } from './layout.js';
+import { marksProblem, placeholderOf, readMarks, type Tag } from './marks.js';
+import { rewrap } from './rewrap.js';
+import { IDEOGRAPHIC, isIdeographic, isUnspaced } from './scripts.js';
+import { type Piece, write } from './write.js';
+
+type Segment = SegmentText & { result: string | null };
+
+/** Puts results into a layout. A segment without one, or with an echo, stays as it came. */
+export function assemble(
+  layout: string,
+  segments: Segment[],
+  targetLang: string | null,
+): string | string[] {
+  const parsed = JSON.parse(layout) as Layout;
+  if (parsed.version !== LAYOUT_VERSION) {
+    throw new Error(`This release cannot read layouts of version ${parsed.version}. Upgrade it.`);
+  }
+  const items = parsed.items.map((parts) =>
+    write(new Assembly(parsed, segments, targetLang).add(parts)),
+  );
+  return parsed.array ? items : items.join('');
+}
+
+class Assembly {
+  private readonly pieces: Piece[] = [];
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly segments: Segment[],
+    private readonly targetLang: string | null,
+  ) {}
+
+  add(parts: Part[]): Piece[] {
+    for (const part of parts) {
+      if (typeof part === 'string') this.pieces.push({ kind: 'raw', text: part });
+      else if (typeof part === 'number') this.addSlot({ index: part });
+      else if ('index' in part) this.addSlot(part);
+      else this.pieces.push({ kind: 'raw', text: part.raw, delimiter: part });
+    }
+    return this.pieces;
+  }
+
+  private addSlot(slot: Slot): void {
+    const segment = this.segments[slot.index];
+    if (!segment) throw new Error(`The layout needs segment ${slot.index}, which is missing.`);
+    const { source, marks, result } = segment;
+    const place = slot.place ?? this.layout.place;
+    const changed = result !== null && result !== source && !marksProblem(segment, result);
+    if (result !== null) this.join(slot, place, changed, result);
+    if (changed) this.addResult(slot, place, segment, result);
+    else if (slot.original) this.add(slot.original);
+    else {
+      for (const piece of readMarks(source, marks)) {
+        this.add(typeof piece === 'string' ? [piece] : markupOf(slot, piece));
+      }
+    }
+  }
+
+  private addResult(slot: Slot, place: Place, segment: Segment, result: string): void {
+    // In markup a line end, or white space at an edge, would be structure. An empty paragraph,
+    // cue or attribute would vanish, so it gets a zero-width space.
+    if (place !== 'text')
+      result = result.replace(/[\0- \u0085\u2028\u2029]+/g, ' ').trim() || '\u200b';
+    const lineEnds = slot.wraps ? rewrap(segment.source, result, slot.wraps) : [];
+    let start = 0;
+    for (const [end, lineEnd] of [...lineEnds, [result.length, ''] as const]) {
+      for (const piece of readMarks(result.slice(start, end), segment.marks)) {
+        if (typeof piece !== 'string') this.add(markupOf(slot, piece));
+        else this.pieces.push({ kind: 'result', text: piece, place });
+      }
+      if (lineEnd) this.pieces.push({ kind: 'wrap', text: lineEnd, place });
+      start = end + 1;
+    }
+  }
+
+  /** Gives two segments the space between them that the target language wants. */
+  private join(slot: Slot, place: Place, changed: boolean, result: string): void {
+    const { targetLang, pieces } = this;
+    if (targetLang === null) return;
+    if (slot.tight && !isUnspaced(targetLang)) {
+      const translated = changed || isUnspaced(this.layout.sourceLang ?? '');
+      if (translated) pieces.push({ kind: 'result', text: ' ', place });
+    } else if (changed && isIdeographic(targetLang) && pieces.at(-1)?.text === ' ') {
+      const previous = pieces.at(-2);
+      const meeting = previous?.kind === 'result' ? [previous.text.slice(-1), result[0]] : [''];
+      if (meeting.every((character) => IDEOGRAPHIC.test(character ?? ''))) pieces.pop();
+    }
+  }
+}
+
+function markupOf(slot: Slot, tag: Tag): Part[] {
+  return slot.markup?.[tag.side === 'close' ? `/${tag.id}` : tag.id] ?? [placeholderOf(tag)];
+}

@@ -1,0 +1,171 @@
+import { type SentenceRules, sentenceRules } from './abbreviations.js';
+import { balancedSpans } from './balance.js';
+import { countCharacters } from './characters.js';
+import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
+import type { Part, Place, Slot } from './layout.js';
+import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from './limits.js';
+import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
+import { pack } from './pack.js';
+import { flatten, type FlatPassage, markupAt } from './passage.js';
+import type { Passage, Span, Token } from './passage.js';
+import { UNSPACED } from './scripts.js';
+import { findShielded } from './shield.js';
+
+/** A passage on its way to becoming segments. */
+interface Prose extends FlatPassage {
+  place: Place;
+  /** The end of each shielded span, by its start. */
+  shielded: Map<number, number>;
+}
+
+/** Turns the passages of a request's documents into segments and the parts of its layout. */
+export class Cutter {
+  readonly segments: SplitSegment[] = [];
+  private readonly rules: SentenceRules;
+  private document = '';
+  private item: number | null = null;
+
+  constructor(private readonly options: SplitOptions) {
+    this.rules = sentenceRules(options.sourceLang);
+  }
+
+  cut(document: string, item: number | null, passages: Iterable<Passage>): Part[] {
+    this.document = document;
+    this.item = item;
+    return this.cutSpan({ start: 0, end: document.length }, passages);
+  }
+
+  private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
+    const parts: Part[] = [];
+    for (const passage of passages) {
+      const flat = flatten(this.document, passage);
+      append(parts, [this.document.slice(start, flat.offsets[0])]);
+      append(parts, this.cutPassage(flat, passage.place));
+      start = flat.offsets.at(-1) ?? start;
+    }
+    return append(parts, [this.document.slice(start, end)]);
+  }
+
+  private cutPassage(flat: FlatPassage, place: Place): Part[] {
+    // In Markdown a bare address is a link, which is markup whatever the engine's setting.
+    const level = this.options.shield ? 'all' : place === 'markdown' ? 'addresses' : 'lookalikes';
+    const shielded = findShielded(flat.text, level);
+    const prose = { ...flat, place, shielded: new Map(shielded.map((s) => [s.start, s.end])) };
+    const parts: Part[] = [];
+    let done = 0;
+    for (const packed of pack(flat, shielded, this.options.maxSegmentCharacters, this.rules)) {
+      for (const span of balancedSpans(flat, packed)) {
+        if (!hasWords(prose, span)) continue;
+        append(parts, this.written(flat, done, span.start));
+        parts.push(this.addSegment(prose, span, done > 0 && isTight(flat, done, span.start)));
+        done = span.end;
+      }
+    }
+    return append(parts, this.written(flat, done, flat.text.length));
+  }
+
+  private addSegment(prose: Prose, span: Span, tight: boolean): Part {
+    if (this.segments.length === MAX_SEGMENTS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has more than ${MAX_SEGMENTS} segments, the limit of one request. ` +
+          'Send it in several requests, or raise maxSegmentCharacters.',
+      );
+    }
+    // Taken first, so that a segment comes before those inside its markup.
+    const segment: SplitSegment = { source: '', marks: null, characters: 0, item: this.item };
+    const slot: Slot = { index: this.segments.push(segment) - 1 };
+    if (prose.place !== this.options.format) slot.place = prose.place;
+    if (tight) slot.tight = true;
+    this.fill(segment, slot, prose, span);
+    segment.characters = countCharacters(plainText(segment.source, segment.marks));
+    if (segment.characters > MAX_SEGMENT_CHARACTERS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has a grapheme of more than ${MAX_SEGMENT_CHARACTERS} characters, ` +
+          'the limit of one segment. Remove its combining characters.',
+      );
+    }
+    return Object.keys(slot).length > 1 ? slot : slot.index;
+  }
+
+  private fill(segment: SplitSegment, slot: Slot, prose: Prose, span: Span): void {
+    const marks: Mark[] = [];
+    const ids = new Map<Token | undefined, number>();
+    const original: Part[] = [];
+    let verbatim = true;
+    for (let at = span.start, end; at < span.end; at = end) {
+      const token = prose.tokens.get(at);
+      end = prose.shielded.get(at) ?? (token ? at + 1 : endOfText(prose, at, span.end));
+      const read = prose.text.slice(at, end);
+      const written = this.written(prose, at, end);
+      const readsAsWritten = written.length === 1 && written[0] === read;
+      append(original, written);
+      if (prose.shielded.has(at)) {
+        const id = marks.push(read);
+        segment.source += spell({ id, side: 'single' });
+        if (!readsAsWritten) (slot.markup ??= {})[id] = written;
+      } else if (token && token.kind !== 'wrap') {
+        const side = token.kind === 'open' || token.kind === 'close' ? token.kind : 'single';
+        const mark = side === 'single' ? SINGLE : token.link ? LINK : PAIR;
+        const id = ids.get(token.opener) ?? marks.push(mark);
+        ids.set(token, id);
+        segment.source += spell({ id, side });
+        (slot.markup ??= {})[side === 'close' ? `/${id}` : id] = written;
+      } else {
+        if (token) {
+          const lineEnd = this.document.slice(token.start, token.end);
+          (slot.wraps ??= []).push([lineEnd, segment.source.length]);
+        }
+        segment.source += read;
+        verbatim &&= readsAsWritten;
+      }
+    }
+    if (marks.length > 0) segment.marks = JSON.stringify(marks);
+    if (!verbatim) slot.original = original;
+  }
+
+  /** A stretch of a passage as the document has it. Prose inside its markup becomes segments. */
+  private written(flat: FlatPassage, start: number, end: number): Part[] {
+    const parts: Part[] = [];
+    let from = flat.offsets[start];
+    for (let at = start; at < end; at++) {
+      const token = markupAt(flat, at);
+      if (!token?.inner && !token?.delimiter) continue;
+      append(parts, [this.document.slice(from, token.start)]);
+      const raw = this.document.slice(token.start, token.end);
+      if (token.delimiter) parts.push({ ...token.delimiter, raw });
+      else append(parts, this.cutSpan(token, token.inner ?? []));
+      from = token.end;
+    }
+    return append(parts, [this.document.slice(from, flat.offsets[end])]);
+  }
+}
+
+/** Joins neighbouring strings, which keeps the layout small. */
+function append(parts: Part[], more: Part[]): Part[] {
+  for (const part of more) {
+    const last = parts.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part;
+    else if (part !== '') parts.push(part);
+  }
+  return parts;
+}
+
+function endOfText(prose: Prose, at: number, limit: number): number {
+  if (prose.tokens.size + prose.shielded.size === 0) return limit;
+  while (at < limit && !prose.tokens.has(at) && !prose.shielded.has(at)) at++;
+  return at;
+}
+
+function hasWords(prose: Prose, { start, end }: Span): boolean {
+  for (let at = start; at < end; at = prose.shielded.get(at) ?? at + 1) {
+    if (!prose.shielded.has(at) && !markupAt(prose, at) && prose.text[at]?.trim()) return true;
+  }
+  return false;
+}
+
+function isTight({ text }: FlatPassage, end: number, start: number): boolean {
+  const around = text.slice(Math.max(0, end - 2), start + 2);
+  return /^[\ufff9\ufffb]*$/.test(text.slice(end, start)) && UNSPACED.test(around);
+}

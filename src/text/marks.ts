@@ -1,0 +1,78 @@
+import type { SegmentText } from './document.js';
+
+/** A placeholder as written, or a kind of markup. `SegmentText.marks` is a JSON array of these. */
+export type Mark = string | typeof SINGLE | typeof PAIR | typeof LINK;
+export const SINGLE = 0;
+export const PAIR = 1;
+export const LINK = 2;
+
+/** Lenient, because language models write `<X1 />` for `<x1/>`. */
+export const MARK_PATTERN = /<\/?[xX]\d+ ?\/?>/g;
+
+export interface Tag {
+  id: number;
+  side: 'open' | 'close' | 'single';
+  /** Undefined when the source has no such mark. */
+  mark: Mark | undefined;
+}
+
+const AROUND_MARKS = new RegExp(`(${MARK_PATTERN.source})`);
+
+/** Cuts a source or a result into text and tags. */
+export function readMarks(text: string, marks: string | null): (string | Tag)[] {
+  if (marks === null) return [text];
+  const known = JSON.parse(marks) as Mark[];
+  return text.split(AROUND_MARKS).map((piece, at) => {
+    if (at % 2 === 0) return piece;
+    const side = piece[1] === '/' ? 'close' : piece.endsWith('/>') ? 'single' : 'open';
+    const id = parseInt(piece.slice(side === 'close' ? 3 : 2), 10);
+    return { id, side, mark: known[id - 1] };
+  });
+}
+
+/** A source or a result with its placeholders as written and without markup. */
+export function plainText(text: string, marks: string | null): string {
+  return readMarks(text, marks)
+    .map((piece) => (typeof piece === 'string' ? piece : placeholderOf(piece)))
+    .join('');
+}
+
+export function placeholderOf(tag: Tag): string {
+  return typeof tag.mark === 'string' ? tag.mark : '';
+}
+
+/** Says why a result cannot stand in for its source, without quoting either. */
+export function marksProblem(segment: SegmentText, result: string): string | undefined {
+  const missing = new Set(tagsOf(segment.source, segment.marks).map(spell));
+  const expected = new Set(missing);
+  const tags = tagsOf(result, segment.marks);
+  for (const name of tags.map(spell)) {
+    if (!expected.has(name)) return `The engine invented the mark ${name}.`;
+    if (!missing.delete(name)) return `The engine doubled the mark ${name}.`;
+  }
+  const [lost] = missing;
+  return lost ? `The engine lost the mark ${lost}.` : nestingProblem(tags);
+}
+
+function nestingProblem(tags: Tag[]): string | undefined {
+  const open: Tag[] = [];
+  for (const tag of tags) {
+    if (tag.side === 'close' && open.pop()?.id !== tag.id) {
+      return `The engine nested the mark ${spell(tag)} badly.`;
+    }
+    if (tag.side !== 'open') continue;
+    if (tag.mark === LINK && open.some(({ mark }) => mark === LINK)) {
+      return `The engine nested the mark ${spell(tag)} badly: a link cannot hold a link.`;
+    }
+    open.push(tag);
+  }
+  return undefined;
+}
+
+function tagsOf(text: string, marks: string | null): Tag[] {
+  return readMarks(text, marks).filter((piece) => typeof piece !== 'string');
+}
+
+export function spell({ id, side }: Pick<Tag, 'id' | 'side'>): string {
+  return side === 'close' ? `</x${id}>` : side === 'open' ? `<x${id}>` : `<x${id}/>`;
+}

@@ -1,0 +1,16 @@
+import { Cutter } from './cutter.js';
+import type { SplitDocument, SplitOptions } from './document.js';
+import { plainPassages } from './formats/plain.js';
+import { type Layout, LAYOUT_VERSION } from './layout.js';
+
+/** Cuts text into segments, and a layout from which `assemble` puts it together again. */
+export function split(text: string | string[], options: SplitOptions): SplitDocument {
+  const array = Array.isArray(text);
+  const cutter = new Cutter(options);
+  const items = (array ? text : [text]).map((document, item) =>
+    cutter.cut(document, array ? item : null, plainPassages(document, options.newlines)),
+  );
+  const { format: place, sourceLang } = options;
+  const layout: Layout = { version: LAYOUT_VERSION, place, sourceLang, array, items };
+  return { segments: cutter.segments, layout: JSON.stringify(layout) };
+}
