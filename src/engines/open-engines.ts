@@ -1,15 +1,18 @@
 import { SetupError, type Env } from '../config/env.js';
+import { apertium } from './apertium/apertium.js';
+import { isApertiumInstalled } from './apertium/installation.js';
 import type { OpenEngine } from './engine.js';
 import { pseudo } from './pseudo.js';
 import { http } from './remote/http.js';
 
-const TYPES = { pseudo, http };
+const TYPES = { apertium, pseudo, http };
 const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
 const MAX_CONCURRENCY = 10_000;
 
 /** Opens the engines in `ENGINES`, in that order: all of them, or none. */
 export async function openEngines(env: Env): Promise<OpenEngine[]> {
-  const names = env.list('ENGINES') ?? ['pseudo'];
+  const names =
+    env.list('ENGINES') ?? (isApertiumInstalled() ? ['apertium', 'pseudo'] : ['pseudo']);
   checkNames(names);
   const opened: OpenEngine[] = [];
   try {

@@ -1,0 +1,66 @@
+import { availableParallelism } from 'node:os';
+import { SetupError } from '../../config/env.js';
+import { keepingEdges } from '../edges.js';
+import type { EngineType } from '../engine-type.js';
+import type { Engine, EngineCall } from '../engine.js';
+import { invalidReply, refused } from '../failures.js';
+import { decode } from './decode.js';
+import { encode } from './encode.js';
+import { installedModes, type Mode } from './installation.js';
+import { PipelinePool } from './pipeline-pool.js';
+
+class ApertiumEngine implements Engine {
+  private readonly pools: Map<string, PipelinePool>;
+
+  constructor(modes: Mode[]) {
+    this.pools = new Map(
+      modes.map(({ source, target, file }) => [`${source} ${target}`, new PipelinePool(file)]),
+    );
+  }
+
+  async run({ text, sourceLang, targetLang }: EngineCall, signal: AbortSignal): Promise<string> {
+    const pool = this.pools.get(`${sourceLang} ${targetLang}`);
+    if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
+    return keepingEdges(text, (core) => translate(pool, core, signal));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.pools.values()].map((pool) => pool.close()));
+  }
+}
+
+async function translate(pool: PipelinePool, text: string, signal: AbortSignal): Promise<string> {
+  const fluent = encode(text, 'fluent');
+  let result = decode(await pool.translate(fluent.stream, signal), fluent);
+  // A span is lost when its only word is dropped, as "I" is in Spanish, and a line when a phrase
+  // that runs over it is translated as one.
+  if (result === undefined || countLines(result) < countLines(text)) {
+    const rigid = encode(text, 'rigid');
+    result = decode(await pool.translate(rigid.stream, signal), rigid);
+  }
+  if (result === undefined) throw invalidReply('Apertium lost a part of the text.');
+  // A lone word that only serves grammar, such as "will", stays as an unknown word would.
+  return result || text;
+}
+
+function countLines(text: string): number {
+  return text.split(/[\r\n]/).filter((line) => line.trim() !== '').length;
+}
+
+export const apertium: EngineType = {
+  // A call keeps one stage busy at a time, and waits between stages. Each slot costs a pipeline.
+  concurrency: Math.min(2 * availableParallelism(), 8),
+  translates: true,
+  open({ env, prefix }) {
+    const dataDir = env.string(`${prefix}_PATH`);
+    const modes = installedModes(dataDir);
+    if (modes.length === 0) {
+      throw new SetupError(
+        `ENGINES has an Apertium engine, but no Apertium with a language pair was found` +
+          `${dataDir ? ` in ${prefix}_PATH` : ''}: install the packages apertium and apertium-eng-spa`,
+      );
+    }
+    const pairs = modes.map(({ source, target }) => ({ source, target }));
+    return { pairs, engine: new ApertiumEngine(modes) };
+  },
+};

@@ -1,0 +1,91 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import type { EngineError } from '../engine.js';
+import { aborted, failed, unavailable } from '../failures.js';
+
+/**
+ * `$0` is the mode file, and `$1` and `$2` are its options. The shell gives its input and output
+ * to the stages and waits on descriptor 3, which closes when this process ends in any way. Signals
+ * meant for the worker are ignored, since a worker that drains still needs its pipelines.
+ */
+const SCRIPT = `
+trap '' INT TERM HUP
+stages=$(apertium-wblank-mode -z "$0") || exit
+exec 4<&0
+eval "<&4 $stages &"
+exec <&- >&- 4<&-
+read -r -u 3
+kill -KILL 0`;
+const NO_UNKNOWN_WORD_MARKS = '-n';
+
+interface Unit {
+  end: string;
+  output: string;
+  resolve(output: string): void;
+  reject(error: EngineError): void;
+}
+
+/** The processes of one Apertium mode, kept running. It takes one unit of text at a time. */
+export class Pipeline {
+  alive = true;
+  readonly exited: Promise<void>;
+  private readonly shell: ChildProcess;
+  private unit: Unit | undefined;
+  private sent = 0;
+
+  constructor(modeFile: string) {
+    this.shell = spawn('bash', ['--norc', '-c', SCRIPT, modeFile, NO_UNKNOWN_WORD_MARKS, ''], {
+      // A process group of its own can be killed whole, and gets no Ctrl-C from the terminal.
+      detached: true,
+      // The stages quote users' text in their warnings.
+      stdio: ['pipe', 'pipe', 'ignore', 'pipe'],
+      env: { PATH: process.env.PATH, LC_ALL: 'C.UTF-8' },
+    });
+    const died = (): void => this.kill();
+    this.exited = new Promise((resolve) => this.shell.on('close', () => resolve()));
+    this.shell.on('exit', died).on('error', (error: NodeJS.ErrnoException) => {
+      this.kill(unavailable(`Apertium could not be started (${error.code}).`));
+    });
+    for (const stream of this.shell.stdio ?? []) stream?.on('error', died);
+    this.shell.stdout?.setEncoding('utf8').on('end', died);
+    this.shell.stdout?.on('data', (chunk: string) => this.receive(chunk));
+  }
+
+  /** `input` is in Apertium's stream format, and has no NUL. */
+  async translate(input: string, signal: AbortSignal): Promise<string> {
+    const onAbort = (): void => this.kill(aborted());
+    signal.addEventListener('abort', onAbort);
+    try {
+      return await new Promise((resolve, reject) => {
+        // The full stop makes every stage give up the words it holds back; the number proves
+        // that the output is whole and belongs to this unit.
+        const end = `[end ${++this.sent}]`;
+        this.unit = { end, output: '', resolve, reject };
+        this.shell.stdin?.write(`${input} .${end}\0`);
+      });
+    } finally {
+      signal.removeEventListener('abort', onAbort);
+    }
+  }
+
+  kill(reason = failed('Apertium stopped before it answered.')): void {
+    if (!this.alive) return;
+    this.alive = false;
+    this.unit?.reject(reason);
+    try {
+      if (this.shell.pid !== undefined) process.kill(-this.shell.pid, 'SIGKILL');
+    } catch {
+      // The whole group has ended already.
+    }
+  }
+
+  private receive(chunk: string): void {
+    const { unit } = this;
+    if (unit === undefined) return this.kill();
+    unit.output += chunk;
+    if (!chunk.includes('\0')) return;
+    const length = unit.output.indexOf('\0') - unit.end.length;
+    if (unit.output.slice(length) !== `${unit.end}\0`) return this.kill();
+    this.unit = undefined;
+    unit.resolve(unit.output.slice(0, length).replace(/\.$/, ''));
+  }
+}
