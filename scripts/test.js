@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { prepare, root, STOP_SIGNALS } from './prepare.js';
+
+await prepare();
+const { SetupError } = await import('../dist/src/config/env.js');
+const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/local/apertium.js');
+const { Installer } = await import('../dist/src/local/installer.js');
+const { provideMysqld } = await import('../dist/src/local/mysqld.js');
+const { PrivateServer } = await import('../dist/src/local/private-server.js');
+const { signalGroup, spawnGroup } = await import('../dist/src/local/processes.js');
+
+/** All that tests inherit. A list of what to drop would miss every setting added later. */
+const INHERITED =
+  /^(PATH|HOME|USER|SHELL|LANG|TZ|CI|TERM|(NO|FORCE)_COLOR|(DY)?LD_LIBRARY_PATH|NODE_(?!ENV$).*|(LC|XDG|SSL|TEST|npm_config)_.*|(https?|no)_proxy)$/i;
+
+const stopping = new AbortController();
+for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
+
+const scratch = mkdtempSync(join(tmpdir(), 'fanfold-test-'));
+let server;
+try {
+  const installer = new Installer(process.env, stopping.signal);
+  // Needed with DATABASE_URL too: tests that kill a server start their own.
+  const mysqld = await provideMysqld(installer);
+  if (!(await provideApertium(installer))) {
+    console.error(`The tests that need Apertium will fail. To add it: ${APERTIUM_COMMAND}`);
+  }
+  let url = installer.env.string('DATABASE_URL');
+  if (url === undefined) {
+    server = new PrivateServer(join(scratch, 'database'), { mysqld });
+    await server.start(stopping.signal);
+    url = server.url;
+  }
+  process.exitCode = await jest({
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+    TEST_DATABASE_URL: url,
+    MYSQLD_PATH: mysqld.path,
+    TMPDIR: scratch,
+  });
+} catch (error) {
+  if (!stopping.signal.aborted) console.error(error instanceof SetupError ? error.message : error);
+  process.exitCode = stopping.signal.aborted ? 130 : 1;
+} finally {
+  await server?.stop('SIGKILL');
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** Whatever the tests leave running ends with Jest's process group. */
+async function jest(env) {
+  stopping.signal.throwIfAborted();
+  const command = ['npm', 'run', '--silent', 'jest', '--', ...process.argv.slice(2)];
+  const child = spawnGroup(command, { cwd: root, env, stdio: [0, 1, 2] });
+  stopping.signal.addEventListener('abort', () => signalGroup(child.pid, 'SIGKILL'));
+  const [code] = await once(child, 'exit');
+  return code ?? 130;
+}
