@@ -1,5 +1,12 @@
 import { EngineError } from './engine.js';
 
+/** A wrong `Retry-After` must not stop an engine for days. */
+const MAX_PAUSE_MS = 3_600_000;
+
+export function boundedPause(ms: number): number | undefined {
+  return Number.isNaN(ms) ? undefined : Math.min(Math.max(Math.ceil(ms), 0), MAX_PAUSE_MS);
+}
+
 export function unavailable(message: string, retryAfterMs?: number): EngineError {
   return new EngineError('unavailable', 'engine_unavailable', message, retryAfterMs);
 }

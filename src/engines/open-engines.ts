@@ -2,10 +2,13 @@ import { SetupError, type Env } from '../config/env.js';
 import { apertium } from './apertium/apertium.js';
 import { isApertiumInstalled } from './apertium/installation.js';
 import type { OpenEngine } from './engine.js';
+import { userModule } from './module/module.js';
 import { pseudo } from './pseudo.js';
 import { http } from './remote/http.js';
+import { libretranslate } from './remote/libretranslate.js';
+import { openai } from './remote/openai.js';
 
-const TYPES = { apertium, pseudo, http };
+const TYPES = { apertium, pseudo, http, openai, libretranslate, module: userModule };
 const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
 const MAX_CONCURRENCY = 10_000;
 

@@ -11,6 +11,13 @@ export function readUrl({ env, prefix }: EngineSettings, example: string): URL {
   throw new SetupError(`${name} must be an http or https URL, such as ${example}`);
 }
 
+/** Takes the URL with or without the route that the engine adds to it. */
+export function readBaseUrl(settings: EngineSettings, example: string, route: string): URL {
+  const url = readUrl(settings, example);
+  url.pathname = url.pathname.replace(new RegExp(`${route}/?$`), '');
+  return url;
+}
+
 export function readApiKey({ env, prefix }: EngineSettings): string | undefined {
   const name = `${prefix}_API_KEY`;
   const key = env.string(name);

@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { Env } from '../../src/config/env.js';
-import type { EngineCall } from '../../src/engines/engine.js';
-import { openEngines } from '../../src/engines/open-engines.js';
+import type { EngineCall, OpenEngine } from '../../src/engines/engine.js';
 
 const cleanups: (() => unknown)[] = [];
 
@@ -19,14 +17,20 @@ export async function open(type: string, settings: Record<string, string> = {}) 
     `ENGINE_IT_${suffix}`,
     value,
   ]);
-  const [opened] = await openEngines(new Env({ ENGINES: 'it', ...Object.fromEntries(variables) }));
+  // A thread cannot load TypeScript, so engines with threads come from the build.
+  const root = settings.THREADS ? '../../dist/src' : '../../src';
+  const { Env } = await import(`${root}/config/env.js`);
+  const { openEngines } = await import(`${root}/engines/open-engines.js`);
+  const [opened]: OpenEngine[] = await openEngines(
+    new Env({ ENGINES: 'it', ...Object.fromEntries(variables) }),
+  );
   cleanups.push(() => opened.engine.close());
   const run = (text: string, fields: Partial<EngineCall> = {}, signal = neverAborted()) =>
     opened.engine.run(callOf(text, fields), signal);
   return { ...opened, run };
 }
 
-export function neverAborted() {
+function neverAborted() {
   return new AbortController().signal;
 }
 
@@ -44,7 +48,7 @@ export function callOf(text: string, fields: Partial<EngineCall> = {}): EngineCa
   };
 }
 
-export type Received = { request: IncomingMessage; body: ReturnType<typeof JSON.parse> };
+type Received = { request: IncomingMessage; body: ReturnType<typeof JSON.parse> };
 
 /** A server on loopback for the length of a test. What `answer` returns is sent as JSON. */
 export async function mockServer(answer: (received: Received, reply: ServerResponse) => unknown) {

@@ -1,11 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { errors } from 'undici';
 import type { EngineError } from '../engine.js';
-import { failed, invalidReply, refused, unavailable } from '../failures.js';
+import { boundedPause, failed, invalidReply, refused, unavailable } from '../failures.js';
 
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$/;
-/** A wrong `Retry-After` must not stop an engine for days. */
-const MAX_RETRY_AFTER_MS = 3_600_000;
 
 /** The reply's body is left out: it may quote a key, an address or the user's text. */
 export function statusFailure(status: number, headers: IncomingHttpHeaders): EngineError {
@@ -31,9 +29,9 @@ export function connectionFailure(error: Error): EngineError {
 function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   const value = String(headers['retry-after']).trim();
   const delay = /^\d+(\.\d+)?$/.test(value)
-    ? Math.ceil(Number(value) * 1000)
+    ? Number(value) * 1000
     : parseHttpDate(value) - parseHttpDate(String(headers.date));
-  return Number.isNaN(delay) ? undefined : Math.min(Math.max(delay, 0), MAX_RETRY_AFTER_MS);
+  return boundedPause(delay);
 }
 
 /** All three forms of an HTTP date are in GMT, but one does not say so. */

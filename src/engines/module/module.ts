@@ -1,0 +1,95 @@
+import { resolve } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { Piscina } from 'piscina';
+import { SetupError } from '../../config/env.js';
+import type { EngineType } from '../engine-type.js';
+import { EngineError, type Engine, type EngineCall } from '../engine.js';
+import { aborted, boundedPause, failed } from '../failures.js';
+import { readPairs } from '../settings.js';
+import { callModule, checkModule, type Outcome } from './user-module.js';
+
+const THREAD_FILE = fileURLToPath(new URL('./user-module.js', import.meta.url));
+const THREAD_IDLE_MS = 300_000;
+
+class ModuleEngine implements Engine {
+  constructor(
+    private readonly url: string,
+    private readonly threads: Piscina | undefined,
+  ) {}
+
+  async check(): Promise<void> {
+    if (!this.threads) return checkModule(this.url);
+    await this.threads.run(this.url, { filename: THREAD_FILE, name: 'checkModule' });
+  }
+
+  async run(call: EngineCall, signal: AbortSignal): Promise<string> {
+    if (signal.aborted) throw aborted();
+    const outcome = await (this.threads
+      ? this.callOnThread(this.threads, call, signal)
+      : this.callHere(call, signal));
+    if ('text' in outcome) return outcome.text;
+    const { kind, code, message, retryAfterMs } = outcome;
+    throw new EngineError(kind, code, message, boundedPause(retryAfterMs ?? NaN));
+  }
+
+  async close(): Promise<void> {
+    await this.threads?.destroy();
+  }
+
+  /** A function that ignores its signal cannot be stopped, but it is not waited for. */
+  private callHere(call: EngineCall, signal: AbortSignal): Promise<Outcome> {
+    return new Promise((resolve, reject) => {
+      const onAbort = (): void => reject(aborted());
+      signal.addEventListener('abort', onAbort);
+      callModule({ url: this.url, call }, signal)
+        .finally(() => signal.removeEventListener('abort', onAbort))
+        .then(resolve, reject);
+    });
+  }
+
+  /** An abort ends the thread, whatever it is doing. */
+  private async callOnThread(
+    threads: Piscina,
+    call: EngineCall,
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    try {
+      const options = { filename: THREAD_FILE, name: 'callModule', signal };
+      return (await threads.run({ url: this.url, call }, options)) as Outcome;
+    } catch {
+      throw signal.aborted ? aborted() : failed("The module's thread ended before it answered.");
+    }
+  }
+}
+
+function startThreads(maxThreads: number): Piscina {
+  const threads = new Piscina({
+    minThreads: 1,
+    maxThreads,
+    idleTimeout: THREAD_IDLE_MS,
+    // With atomics an idle thread blocks, and the module's timers and sockets with it.
+    atomics: 'disabled',
+  });
+  // A thread that crashes between calls is replaced; unheard, its error would end the worker.
+  threads.on('error', () => undefined);
+  return threads;
+}
+
+export const userModule: EngineType = {
+  concurrency: 4,
+  translates: false,
+  async open(settings) {
+    const { env, prefix, concurrency } = settings;
+    const pairs = readPairs(settings);
+    const path = resolve(env.required(`${prefix}_PATH`, './examples/count-primes.js'));
+    const threads = env.boolean(`${prefix}_THREADS`) ? startThreads(concurrency) : undefined;
+    const engine = new ModuleEngine(pathToFileURL(path).href, threads);
+    try {
+      await engine.check();
+    } catch (error) {
+      await engine.close();
+      throw new SetupError(`${prefix}_PATH: ${path} cannot be used (${String(error)})`);
+    }
+    return { pairs, engine };
+  },
+};

@@ -1,0 +1,57 @@
+import { describe, expect, it } from '@jest/globals';
+import { mockServer, open } from './support.js';
+
+/** Echoes as LibreTranslate would: HTML is written out again, and any result is unescaped once. */
+async function startServer() {
+  const state = { up: true, targets: ['en', 'es', 'zt', 'pb', 'tl'] };
+  const server = await mockServer(({ request, body }, reply) => {
+    if (!state.up) return reply.writeHead(503).end();
+    if (request.url === '/languages') return [{ code: 'en', targets: state.targets }];
+    const text = body.format === 'html' ? body.q.replace(/<(\w+)\/>/g, '<$1></$1>') : body.q;
+    return { translatedText: text.replaceAll('&lt;', '<').replaceAll('&amp;', '&') };
+  });
+  return { ...server, state };
+}
+
+describe('the libretranslate engine', () => {
+  it("publishes the server's pairs as canonical tags, and calls it with its own codes", async () => {
+    const { url, received } = await startServer();
+    const { description, run } = await open('libretranslate', { URL: url, API_KEY: 'k' });
+    expect(description.pairs).toEqual(
+      ['es', 'zh-Hant', 'pt-BR', 'fil'].map((target) => ({ source: 'en', target })),
+    );
+    expect(await run('Hello\n', { targetLang: 'zh-Hant' })).toBe('Hello\n');
+    expect(received.map(({ body }) => body)).toEqual([
+      null,
+      { q: 'Hello', source: 'en', target: 'zt', format: 'text', api_key: 'k' },
+    ]);
+  });
+
+  it.each(['a <x1/> <x2></x2> <x3>b</x3> <i/> & c', 'Type &lt; or &amp;'])(
+    'gets back %s as it was sent',
+    async (text) => {
+      const { run } = await open('libretranslate', { URL: (await startServer()).url });
+      expect(await run(text)).toBe(text);
+    },
+  );
+
+  it('learns the pairs later when the server was down at the start', async () => {
+    const { url, state } = await startServer();
+    state.up = false;
+    const { description, run } = await open('libretranslate', { URL: url });
+    expect(description).toMatchObject({ pairs: null, needsLanguages: true });
+    await expect(run('Hello')).rejects.toMatchObject({ kind: 'unavailable' });
+    state.up = true;
+    expect(await run('Hello', { sourceLang: 'en-GB' })).toBe('Hello');
+    await expect(run('Hello', { targetLang: 'fr' })).rejects.toMatchObject({ kind: 'lasting' });
+    state.targets.push('fr');
+    expect(await run('Hello', { targetLang: 'fr' })).toBe('Hello');
+  });
+
+  it('does not ask the server at the start when its pairs are set', async () => {
+    const { url, received } = await startServer();
+    const { description } = await open('libretranslate', { URL: url, PAIRS: 'EN:spa' });
+    expect(description.pairs).toEqual([{ source: 'en', target: 'es' }]);
+    expect(received).toEqual([]);
+  });
+});
