@@ -1,9 +1,17 @@
 import type { SegmentText } from './document.js';
-import { type Layout, LAYOUT_VERSION, type Part, type Place, type Slot } from './layout.js';
-import { marksProblem, placeholderOf, readMarks, type Tag } from './marks.js';
+import {
+  type Layout,
+  LAYOUT_VERSION,
+  markupKey,
+  type Part,
+  type Place,
+  type Slot,
+} from './layout.js';
+import { marksProblem, placeholderOf, plainText, readMarks, type Tag } from './marks.js';
+import type { Piece } from './piece.js';
 import { rewrap } from './rewrap.js';
 import { IDEOGRAPHIC, isIdeographic, isUnspaced } from './scripts.js';
-import { type Piece, write } from './write.js';
+import { write } from './write.js';
 
 type Segment = SegmentText & { result: string | null };
 
@@ -50,19 +58,17 @@ class Assembly {
     const changed = result !== null && result !== source && !marksProblem(segment, result);
     if (result !== null) this.join(slot, place, changed, result);
     if (changed) this.addResult(slot, place, segment, result);
-    else if (slot.original) this.add(slot.original);
     else {
-      for (const piece of readMarks(source, marks)) {
-        this.add(typeof piece === 'string' ? [piece] : markupOf(slot, piece));
+      for (const [at, piece] of readMarks(source, marks).entries()) {
+        this.add(
+          typeof piece === 'string' ? [slot.original?.[at / 2] ?? piece] : markupOf(slot, piece),
+        );
       }
     }
   }
 
   private addResult(slot: Slot, place: Place, segment: Segment, result: string): void {
-    // In markup a line end, or white space at an edge, would be structure. An empty paragraph,
-    // cue or attribute would vanish, so it gets a zero-width space.
-    if (place !== 'text')
-      result = result.replace(/[\0- \u0085\u2028\u2029]+/g, ' ').trim() || '\u200b';
+    if (place !== 'text') result = oneLine(result, segment.marks);
     const lineEnds = slot.wraps ? rewrap(segment.source, result, slot.wraps) : [];
     let start = 0;
     for (const [end, lineEnd] of [...lineEnds, [result.length, ''] as const]) {
@@ -91,5 +97,11 @@ class Assembly {
 }
 
 function markupOf(slot: Slot, tag: Tag): Part[] {
-  return slot.markup?.[tag.side === 'close' ? `/${tag.id}` : tag.id] ?? [placeholderOf(tag)];
+  return slot.markup?.[markupKey(tag.id, tag.side)] ?? [placeholderOf(tag)];
+}
+
+/** In markup a line end, or white space at an edge, would be structure. So would nothing at all. */
+function oneLine(result: string, marks: string | null): string {
+  const line = result.replace(/[\0- \u0085\u2028\u2029]+/g, ' ').trim();
+  return plainText(line, marks).trim() === '' ? `${line}\u200b` : line;
 }

@@ -2,7 +2,7 @@ import { type SentenceRules, sentenceRules } from './abbreviations.js';
 import { balancedSpans } from './balance.js';
 import { countCharacters } from './characters.js';
 import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
-import type { Part, Place, Slot } from './layout.js';
+import { markupKey, type Part, type Place, type Slot } from './layout.js';
 import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from './limits.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
 import { pack } from './pack.js';
@@ -92,37 +92,32 @@ export class Cutter {
   private fill(segment: SplitSegment, slot: Slot, prose: Prose, span: Span): void {
     const marks: Mark[] = [];
     const ids = new Map<Token | undefined, number>();
-    const original: Part[] = [];
-    let verbatim = true;
+    const original: string[] = [];
+    let text = '';
     for (let at = span.start, end; at < span.end; at = end) {
       const token = prose.tokens.get(at);
+      const isShielded = prose.shielded.has(at);
       end = prose.shielded.get(at) ?? (token ? at + 1 : endOfText(prose, at, span.end));
       const read = prose.text.slice(at, end);
-      const written = this.written(prose, at, end);
-      const readsAsWritten = written.length === 1 && written[0] === read;
-      append(original, written);
-      if (prose.shielded.has(at)) {
-        const id = marks.push(read);
-        segment.source += spell({ id, side: 'single' });
-        if (!readsAsWritten) (slot.markup ??= {})[id] = written;
-      } else if (token && token.kind !== 'wrap') {
-        const side = token.kind === 'open' || token.kind === 'close' ? token.kind : 'single';
-        const mark = side === 'single' ? SINGLE : token.link ? LINK : PAIR;
-        const id = ids.get(token.opener) ?? marks.push(mark);
-        ids.set(token, id);
-        segment.source += spell({ id, side });
-        (slot.markup ??= {})[side === 'close' ? `/${id}` : id] = written;
-      } else {
-        if (token) {
-          const lineEnd = this.document.slice(token.start, token.end);
-          (slot.wraps ??= []).push([lineEnd, segment.source.length]);
-        }
+      const raw = this.document.slice(prose.offsets[at], prose.offsets[end]);
+      if (!isShielded && !markupAt(prose, at)) {
+        if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
+        if (raw !== read) slot.original = original;
         segment.source += read;
-        verbatim &&= readsAsWritten;
+        text += raw;
+        continue;
       }
+      const side = token?.kind === 'open' || token?.kind === 'close' ? token.kind : 'single';
+      const mark = isShielded ? read : side === 'single' ? SINGLE : token?.link ? LINK : PAIR;
+      const id = ids.get(token?.opener) ?? marks.push(mark);
+      if (side === 'open') ids.set(token, id);
+      if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(prose, at, end);
+      segment.source += spell({ id, side });
+      original.push(text);
+      text = '';
     }
+    original.push(text);
     if (marks.length > 0) segment.marks = JSON.stringify(marks);
-    if (!verbatim) slot.original = original;
   }
 
   /** A stretch of a passage as the document has it. Prose inside its markup becomes segments. */

@@ -21,8 +21,8 @@ export interface Slot {
   place?: Place;
   /** How marks are written, by name (`1`, `/1`), but for placeholders written as they read. */
   markup?: Record<string, Part[]>;
-  /** The segment as it came, where its source with the marks written out is not that. */
-  original?: Part[];
+  /** How the text around the marks is written, where that is not how it reads. */
+  original?: string[];
   /** Line ends inside the segment. */
   wraps?: Wrap[];
   /** It follows the previous segment in a script that puts no space there. */
@@ -36,7 +36,13 @@ export type Wrap = [written: string, position: number];
 export interface Delimiter {
   role: 'emphasis' | 'link';
   opens: boolean;
+  /** The same number for both halves. */
+  pair: number;
   raw: string;
   /** Replaces `raw` in a link whose text was also its label, once that text changes. */
   labelled?: string;
+}
+
+export function markupKey(id: number, side: string): string {
+  return side === 'close' ? `/${id}` : `${id}`;
 }

@@ -18,7 +18,7 @@ export interface Tag {
 
 const AROUND_MARKS = new RegExp(`(${MARK_PATTERN.source})`);
 
-/** Cuts a source or a result into text and tags. */
+/** Cuts a source or a result into text, at the even positions, and tags. */
 export function readMarks(text: string, marks: string | null): (string | Tag)[] {
   if (marks === null) return [text];
   const known = JSON.parse(marks) as Mark[];

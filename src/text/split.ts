@@ -1,6 +1,6 @@
 import { Cutter } from './cutter.js';
 import type { SplitDocument, SplitOptions } from './document.js';
-import { plainPassages } from './formats/plain.js';
+import { passagesOf } from './formats/passages.js';
 import { type Layout, LAYOUT_VERSION } from './layout.js';
 
 /** Cuts text into segments, and a layout from which `assemble` puts it together again. */
@@ -8,7 +8,11 @@ export function split(text: string | string[], options: SplitOptions): SplitDocu
   const array = Array.isArray(text);
   const cutter = new Cutter(options);
   const items = (array ? text : [text]).map((document, item) =>
-    cutter.cut(document, array ? item : null, plainPassages(document, options.newlines)),
+    cutter.cut(
+      document,
+      array ? item : null,
+      passagesOf(document, options.format, options.newlines),
+    ),
   );
   const { format: place, sourceLang } = options;
   const layout: Layout = { version: LAYOUT_VERSION, place, sourceLang, array, items };

@@ -1,17 +1,20 @@
 import type { NewlineMode } from '../document.js';
-import type { Passage, Span, Token } from '../passage.js';
+import type { Passage, Token } from '../passage.js';
+import { trimmed } from './lines.js';
 
 const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
-const LIST_ITEM = /^(?:[-*+•‣◦]|\d{1,3}[.)])\s/;
+const ONE_LINE_END = /^[ \t]*(?:\r\n?|[\n\u0085\u2028])[ \t]*$/;
+const LIST_ITEM = /^\s*(?:[-*+•‣◦]|\d{1,3}[.)])\s/;
 
 export function* plainPassages(document: string, newlines: NewlineMode): Generator<Passage> {
   let tokens: Token[] = [];
-  for (const { 0: line, index } of document.matchAll(LINE)) {
-    if (line.trim() === '') continue;
-    const span =
-      newlines === 'join' ? trimmed(line, index) : { start: index, end: index + line.length };
+  for (const { 0: text, index: start } of document.matchAll(LINE)) {
+    if (text.trim() === '') continue;
+    const joins = newlines === 'join';
+    const span = joins ? trimmed({ text, start }) : { start, end: start + text.length };
     const last = tokens.at(-1);
-    if (last && newlines === 'join' && continues(document, last, span)) {
+    const isWrapped = joins && ONE_LINE_END.test(document.slice(last?.end, span.start));
+    if (last && isWrapped && !LIST_ITEM.test(text)) {
       tokens.push({ kind: 'wrap', start: last.end, end: span.start });
     } else if (last) {
       yield { place: 'text', tokens };
@@ -20,18 +23,4 @@ export function* plainPassages(document: string, newlines: NewlineMode): Generat
     tokens.push({ kind: 'text', ...span });
   }
   if (tokens.length > 0) yield { place: 'text', tokens };
-}
-
-/** The span of a line that starts at `offset`, without the white space around it. */
-export function trimmed(line: string, offset: number): Span {
-  const start = offset + line.length - line.trimStart().length;
-  return { start, end: start + line.trim().length };
-}
-
-function continues(document: string, previous: Span, line: Span): boolean {
-  const between = document.slice(previous.end, line.start).replace(/[ \t]+/g, '');
-  return (
-    /^(?:\r\n?|[\n\u0085\u2028])$/.test(between) &&
-    !LIST_ITEM.test(document.slice(line.start, line.end))
-  );
 }

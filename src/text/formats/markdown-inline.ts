@@ -1,0 +1,139 @@
+import type { Token as Parsed } from 'markdown-it';
+import type { Token } from '../passage.js';
+import { HtmlReader } from './html.js';
+import type { Step, Trace } from './markdown-parser.js';
+import { checkNesting } from './nesting.js';
+import type { Fragment } from './references.js';
+
+/** Reads the parsed text of one paragraph, heading, cell or image into `reader`. */
+export class InlineReader {
+  private readonly emphases: Token[] = [];
+  private link: { opener: Token; start: number; end: number } | undefined;
+
+  constructor(
+    private readonly fragment: Fragment,
+    private readonly reader: HtmlReader,
+    private readonly trace: Trace,
+  ) {}
+
+  read(parsed: Parsed[]): void {
+    const steps = this.trace.steps.get(parsed) ?? [];
+    this.trace.steps.delete(parsed);
+    const depth = this.reader.depth;
+    for (const [index, step] of steps.entries()) {
+      const next = steps[index + 1];
+      const nextStart = next?.start ?? this.fragment.text.length;
+      const made = parsed.slice(step.token, next?.token);
+      const end = this.readStep(step, Math.min(nextStart, step.limit), made, next);
+      if (this.link && end >= this.link.end) this.closeLink(this.link, nextStart);
+    }
+    this.reader.closeTo(depth);
+    this.reader.endPassage();
+  }
+
+  /** Returns where the step really ends. */
+  private readStep({ start }: Step, end: number, made: Parsed[], next: Step | undefined): number {
+    const { text } = this.fragment;
+    const first = made[0];
+    if (first?.type === 'link_open' && text[start] === '[') {
+      const opener = this.add('open', start, start + 1, { link: true });
+      opener.delimiter = { role: 'link', opens: true, pair: opener.start };
+      const isEmpty = text[start + 1] === ']';
+      this.link = { opener, start: start + 1, end: isEmpty ? start + 1 : (next?.limit ?? end) };
+      return start + 1;
+    }
+    if (/^(?:[*_]|~~)/.test(text.slice(start, start + 2))) this.readDelimiters(start, end, made);
+    else if (first) this.readToken(first, start, end);
+    else this.addText(start, end);
+    return end;
+  }
+
+  private readToken(parsed: Parsed, start: number, end: number): void {
+    switch (parsed.type) {
+      case 'softbreak':
+        return void this.add('wrap', this.withoutPadding(start), end);
+      case 'hardbreak':
+      case 'label':
+        return this.reader.endPassage();
+      case 'text_special':
+        return void this.add('text', start, end, { value: parsed.content });
+      case 'aside':
+        return void this.add('aside', start, end);
+      case 'code_inline':
+      case 'link_open':
+      case 'object':
+        return void this.add('object', start, end);
+      case 'image':
+        return this.readImage(parsed, start, end);
+      case 'html_inline':
+        // Moved to the start of a line, a comment would turn the line into HTML.
+        if (/^<[!?]/.test(parsed.content)) return this.reader.endPassage();
+        return this.reader.read(this.inner(parsed.content, start), 'markdown');
+      default:
+        return this.addText(start, end);
+    }
+  }
+
+  private addText(start: number, end: number): void {
+    end = this.withoutPadding(end);
+    if (end > start) this.add('text', start, end);
+  }
+
+  /** Spaces before a line end belong to it, and not to the text. */
+  private withoutPadding(end: number): number {
+    const { text } = this.fragment;
+    if (text[end] === '\n') while (text[end - 1] === ' ') end--;
+    return end;
+  }
+
+  /** A run of `*`, `_` or `~` is one step, of which each part opens, closes or is text. */
+  private readDelimiters(start: number, end: number, made: Parsed[]): void {
+    for (const { nesting, markup, content } of made) {
+      if (start >= end) break;
+      const next = start + (markup || content).length;
+      if (nesting === 0) this.addText(start, next);
+      else {
+        const opens = nesting > 0;
+        const opener = opens ? undefined : this.emphases.pop();
+        const token = this.add(opens ? 'open' : 'close', start, next, { opener });
+        token.delimiter = { role: 'emphasis', opens, pair: (opener ?? token).start };
+        if (opens) checkNesting(this.emphases.push(token));
+      }
+      start = next;
+    }
+  }
+
+  private closeLink({ opener, start, end }: NonNullable<typeof this.link>, linkEnd: number): void {
+    const { text } = this.fragment;
+    const token = this.add('close', end, linkEnd, { opener });
+    token.delimiter = { role: 'link', opens: false, pair: opener.start };
+    if (isOwnLabel(text.slice(end, linkEnd))) {
+      token.delimiter.labelled = `][${text.slice(start, end).replace(/\s+/g, ' ')}]`;
+    }
+    this.link = undefined;
+  }
+
+  private readImage({ content, children }: Parsed, start: number, end: number): void {
+    const altStart = start + '!['.length;
+    const token = this.add('aside', start, end);
+    if (!children || isOwnLabel(this.fragment.text.slice(altStart + content.length, end))) return;
+    const alt = new HtmlReader();
+    new InlineReader(this.inner(content, altStart), alt, this.trace).read(children);
+    token.inner = alt.finish();
+  }
+
+  private inner(text: string, start: number): Fragment {
+    return { text, at: (position) => this.fragment.at(start + position) };
+  }
+
+  private add(kind: Token['kind'], start: number, end: number, more?: Partial<Token>): Token {
+    const token = { kind, start: this.fragment.at(start), end: this.fragment.at(end), ...more };
+    this.reader.add(token, 'markdown');
+    return token;
+  }
+}
+
+/** In `[text]` and `[text][]` the text is also the key of a definition. */
+function isOwnLabel(ending: string): boolean {
+  return ending === ']' || ending === '][]';
+}
