@@ -55,10 +55,10 @@ function isBuilt() {
 function digest(paths) {
   const hash = createHash('sha256');
   const add = (path) => {
-    const stats = fs.statSync(join(root, path), { throwIfNoEntry: false });
+    const stats = fs.lstatSync(join(root, path), { throwIfNoEntry: false });
     if (stats?.isDirectory()) {
       for (const name of fs.readdirSync(join(root, path)).sort()) add(`${path}/${name}`);
-    } else if (stats && path !== STAMP && !path.endsWith('.spec.ts')) {
+    } else if (stats?.isFile() && path !== STAMP && !path.endsWith('.spec.ts')) {
       hash.update(`${path}\0${read(path)}\0`);
     }
   };

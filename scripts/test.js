@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { prepare, root, STOP_SIGNALS } from './prepare.js';
@@ -19,7 +19,9 @@ const INHERITED =
 const stopping = new AbortController();
 for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
 
-const scratch = mkdtempSync(join(tmpdir(), 'fanfold-test-'));
+const scratch = fs.mkdtempSync(join(tmpdir(), 'fanfold-test-'));
+// Tests that act as another user must be able to reach their own folders in it.
+fs.chmodSync(scratch, 0o711);
 let server;
 try {
   const installer = new Installer(process.env, stopping.signal);
@@ -45,7 +47,8 @@ try {
   process.exitCode = stopping.signal.aborted ? 130 : 1;
 } finally {
   await server?.stop('SIGKILL');
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  killStrays();
+  fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 }
 
 /** Whatever the tests leave running ends with Jest's process group. */
@@ -56,4 +59,16 @@ async function jest(env) {
   stopping.signal.addEventListener('abort', () => signalGroup(child.pid, 'SIGKILL'));
   const [code] = await once(child, 'exit');
   return code ?? 130;
+}
+
+/** Tests that are cut short leave processes outside that group too. Their TMPDIR marks them. */
+function killStrays() {
+  for (const pid of fs.existsSync('/proc') ? fs.readdirSync('/proc').filter(Number) : []) {
+    try {
+      const variables = fs.readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0');
+      if (variables.includes(`TMPDIR=${scratch}`)) process.kill(Number(pid), 'SIGKILL');
+    } catch {
+      // It has ended, or belongs to another user.
+    }
+  }
 }

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SetupError } from '../config/env.js';
 import { isProgram, type Installer, type Packages } from './installer.js';
+import { makePrivateFolder } from './private-files.js';
 import { withLock } from './roster.js';
 
 export interface Mysqld {
@@ -68,6 +69,7 @@ async function fromCondaForge(installer: Installer): Promise<Mysqld | undefined>
 
   const [conda] = ['micromamba', 'mamba', 'conda'].flatMap((name) => installer.find([name]));
   if (conda === undefined) return cached();
+  makePrivateFolder(cache, 'XDG_CACHE_HOME');
   return withLock(join(cache, 'lock'), installer.signal, async () => {
     if (cached() === undefined) {
       rmSync(prefix, { recursive: true, force: true });

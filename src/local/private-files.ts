@@ -11,14 +11,14 @@ import {
 import { SetupError } from '../config/env.js';
 
 /** Makes a folder for this user alone. One that already holds files keeps its permissions. */
-export function makePrivateFolder(path: string): void {
+export function makePrivateFolder(path: string, setting = 'DATA_DIR'): void {
   try {
     mkdirSync(path, { recursive: true, mode: 0o700 });
     if (statSync(path).uid !== process.getuid?.()) throw new Error('it belongs to another user');
     if (readdirSync(path).length === 0) chmodSync(path, 0o700);
   } catch (error) {
     throw new SetupError(
-      `Cannot keep data in ${path} (${(error as Error).message}). Set DATA_DIR to a folder of your own.`,
+      `Cannot keep data in ${path} (${(error as Error).message}). Set ${setting} to a folder of your own.`,
     );
   }
 }

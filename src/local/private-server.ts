@@ -51,6 +51,15 @@ export class PrivateServer {
   }
 
   get running(): boolean {
+    return this.initialised && this.busy;
+  }
+
+  private get initialised(): boolean {
+    return existsSync(this.path('data'));
+  }
+
+  /** Whether the server or its initialiser is alive. */
+  private get busy(): boolean {
     const record = readRecord(this.folder);
     return record !== undefined && isAlive(record.process);
   }
@@ -59,7 +68,7 @@ export class PrivateServer {
   async start(signal?: AbortSignal): Promise<void> {
     makePrivateFolder(this.folder);
     makePrivateFolder(this.path('tmp'));
-    if (!existsSync(this.path('data'))) await this.initialise(signal);
+    if (!this.initialised) await this.initialise(signal);
 
     const deadline = performance.now() + START_MS;
     let launched = false;
@@ -79,11 +88,11 @@ export class PrivateServer {
 
   /** Resolves once the process is gone. SIGKILL stops it as a crash would. */
   async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {
-    if (!this.running) return;
+    if (!this.busy) return;
     const deadline = performance.now() + STOP_MS;
     signalGroup(this.pid, signal);
     signalGroup(this.pid, 'SIGCONT');
-    while (this.running) {
+    while (this.busy) {
       if (performance.now() > deadline) signalGroup(this.pid, 'SIGKILL');
       await sleep(POLL_MS);
     }
@@ -119,7 +128,7 @@ export class PrivateServer {
     const last = readRecord(this.folder);
     const mysqld =
       this.options.mysqld ?? (await provideMysqld(new Installer(process.env), last?.mysqld));
-    if (last && last.mysqld.flavour !== mysqld.flavour && existsSync(this.path('data'))) {
+    if (last && last.mysqld.flavour !== mysqld.flavour && this.initialised) {
       throw new SetupError(
         `${this.folder} holds data of ${last.mysqld.flavour}, which ${mysqld.path} cannot read. ` +
           `Set MYSQLD_PATH to a ${last.mysqld.flavour} server, or use another DATA_DIR.`,

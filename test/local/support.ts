@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { afterAll, afterEach } from '@jest/globals';
+import { createConnection } from 'mysql2/promise';
+import { nameOf, signalGroup } from '../../src/local/processes.js';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+const folders = [];
+const programs = [];
+
+afterEach(async () => {
+  for (const program of programs.splice(0)) {
+    if (program.code === undefined) signalGroup(program.pid, 'SIGKILL');
+    await program.ended;
+  }
+});
+
+/** Call it after the file's own `afterAll`, which may still need its folders. */
+export function removeFoldersAfterAll() {
+  afterAll(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+}
+
+export function newFolder() {
+  folders.push(mkdtempSync(join(tmpdir(), 'local-')));
+  return folders.at(-1);
+}
+
+export async function until(condition, explain = () => String(condition)) {
+  for (const deadline = performance.now() + 50_000; performance.now() < deadline; await sleep(25)) {
+    const value = await condition();
+    if (value) return value;
+  }
+  throw new Error(`Waited in vain for: ${explain()}`);
+}
+
+export const isRunning = (pid) => nameOf(pid) !== undefined;
+
+/** A program in a process group of its own, as a shell would start it. */
+export class Program {
+  output = '';
+  code;
+
+  constructor([command, ...args], options = {}) {
+    this.child = spawn(command, args, { detached: true, ...options });
+    this.pid = this.child.pid;
+    for (const stream of [this.child.stdout, this.child.stderr]) {
+      stream.setEncoding('utf8').on('data', (text) => (this.output += text));
+    }
+    this.ended = once(this.child, 'close').then(([code, signal]) => (this.code = code ?? signal));
+    programs.push(this);
+  }
+
+  async prints(pattern) {
+    const explain = () => `${pattern} in:\n${this.output}`;
+    await until(() => pattern.test(this.output) || this.code !== undefined, explain);
+    const match = pattern.exec(this.output);
+    if (match === null) throw new Error(`Ended without ${explain()}`);
+    return match;
+  }
+
+  ctrlC() {
+    signalGroup(this.pid, 'SIGINT');
+    return this.ended;
+  }
+}
+
+/** Runs JavaScript in a new process, where `load('roster')` imports a module of src/local. */
+export function script(source, options) {
+  const modules = new URL('../../dist/src/local/', import.meta.url);
+  const load = `const load = (name) => import(${JSON.stringify(modules)} + name + '.js');`;
+  return new Program([process.execPath, '--input-type=module', '-e', load + source], options);
+}
+
+export async function query(url, sql) {
+  const connection = await createConnection({ uri: url, allowPublicKeyRetrieval: true });
+  try {
+    return (await connection.query(sql))[0];
+  } finally {
+    await connection.end();
+  }
+}
+
+export async function occupy(port = 0) {
+  const server = createServer((socket) => socket.destroy()).listen(port, '127.0.0.1');
+  await once(server.unref(), 'listening');
+  return server;
+}
