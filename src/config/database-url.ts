@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import type { SslOptions } from 'mysql2';
+import { Env, SetupError } from './env.js';
+
+export interface DatabaseAddress {
+  host: string;
+  port: number;
+  user: string;
+  password: string;
+  database: string;
+  ssl?: SslOptions;
+}
+
+const FORM = 'mysql://user:password@host:3306/database';
+const TLS_MODES = ['DISABLED', 'REQUIRED', 'VERIFY_CA', 'VERIFY_IDENTITY'] as const;
+const TLS_OPTIONS = ['ssl-mode', 'ssl-ca', 'ssl-cert', 'ssl-key'];
+
+/** No message here quotes the URL, since it holds a password. */
+export function readDatabaseUrl(env: Env): DatabaseAddress {
+  const text = env.required('DATABASE_URL', FORM);
+  try {
+    const url = new URL(text);
+    if (!/^(mysql|mariadb):$/.test(url.protocol) || !url.hostname || url.pathname.length < 2) {
+      throw new TypeError('incomplete');
+    }
+    return {
+      host: url.hostname.replace(/^\[|\]$/g, ''),
+      port: Number(url.port || 3306),
+      user: decodeURIComponent(url.username),
+      password: decodeURIComponent(url.password),
+      database: decodeURIComponent(url.pathname.slice(1)),
+      ssl: readTls(url.searchParams),
+    };
+  } catch (error) {
+    if (error instanceof SetupError) throw new SetupError(`DATABASE_URL: ${error.message}`);
+    throw new SetupError(`DATABASE_URL must look like ${FORM}, with the password percent-encoded`);
+  }
+}
+
+function readTls(query: URLSearchParams): SslOptions | undefined {
+  const unknown = [...query.keys()].find((name) => !TLS_OPTIONS.includes(name));
+  if (unknown !== undefined) {
+    throw new SetupError(`"${unknown}" is not an option; use ${TLS_OPTIONS.join(', ')}`);
+  }
+  const mode =
+    new Env({ 'ssl-mode': query.get('ssl-mode')?.toUpperCase() }).oneOf('ssl-mode', TLS_MODES) ??
+    (query.size > 0 ? 'VERIFY_IDENTITY' : 'DISABLED');
+  if (mode === 'DISABLED') return undefined;
+  return {
+    rejectUnauthorized: mode !== 'REQUIRED',
+    verifyIdentity: mode === 'VERIFY_IDENTITY',
+    ca: readPem(query, 'ssl-ca'),
+    cert: readPem(query, 'ssl-cert'),
+    key: readPem(query, 'ssl-key'),
+  };
+}
+
+function readPem(query: URLSearchParams, name: string): string | undefined {
+  const path = query.get(name);
+  if (path === null) return undefined;
+  try {
+    return readFileSync(path, 'utf8');
+  } catch {
+    throw new SetupError(`${name} names a file that cannot be read: ${path}`);
+  }
+}

@@ -1,0 +1,39 @@
+import type { ColumnOptions } from 'typeorm';
+
+/** An identifier: ASCII, and compared byte for byte. */
+export function ascii(name: string, length: number): ColumnOptions {
+  return { name, type: 'varchar', length, charset: 'ascii', collation: 'ascii_bin' };
+}
+
+export function uuid(name: string): ColumnOptions {
+  return { ...ascii(name, 36), type: 'char' };
+}
+
+export function engineName(name: string): ColumnOptions {
+  return ascii(name, 64);
+}
+
+export function sha256(name: string): ColumnOptions {
+  return { name, type: 'binary', length: 32 };
+}
+
+export function time(name: string): ColumnOptions {
+  return { name, type: 'datetime', precision: 3 };
+}
+
+/** A BIGINT that stays far below 2^53, read as a number. Money stays a string of digits. */
+export function count(name: string): ColumnOptions {
+  const transformer = {
+    to: (value: unknown): unknown => value,
+    from: (value: string | null): number | null => (value === null ? null : Number(value)),
+  };
+  return { name, type: 'bigint', transformer };
+}
+
+export function micros(name: string): ColumnOptions {
+  return { name, type: 'bigint' };
+}
+
+export function nullable<T extends ColumnOptions>(column: T): T {
+  return { ...column, nullable: true };
+}

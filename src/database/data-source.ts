@@ -1,0 +1,56 @@
+import type { PoolConnection } from 'mysql2';
+import type { DataSourceOptions, QueryRunner } from 'typeorm';
+import { MIGRATIONS } from '../../migrations/index.js';
+import type { Settings } from '../config/settings.js';
+
+/**
+ * The server ends a connection that is silent this long, which frees the locks of a process that
+ * was paused inside a transaction. The pool drops its idle connections sooner.
+ */
+export const SILENCE_LIMIT_S = 5;
+const POOL_IDLE_MS = 2500;
+const LOCK_WAIT_S = 2;
+
+export type Entities = (new () => object)[];
+
+export function dataSourceOptions(settings: Settings, entities: Entities): DataSourceOptions {
+  const { user, ...address } = settings.database;
+  return {
+    type: 'mysql',
+    ...address,
+    username: user,
+    entities,
+    migrations: MIGRATIONS,
+    charset: 'utf8mb4_bin',
+    timezone: 'Z',
+    dateStrings: ['DATE'],
+    connectTimeout: 5000,
+    trace: false,
+    poolSize: settings.databasePoolSize,
+    extra: {
+      // mysql2 ignores idleTimeout unless maxIdle is below the pool's size.
+      maxIdle: settings.databasePoolSize - 1,
+      idleTimeout: POOL_IDLE_MS,
+      gracefulEnd: true,
+    },
+  };
+}
+
+const prepared = new WeakSet<PoolConnection>();
+
+/** Gives a connection, once, the session that every statement here assumes. */
+export async function prepareSession(
+  runner: QueryRunner,
+  connection: PoolConnection,
+): Promise<void> {
+  if (prepared.has(connection)) return;
+  // The driver escapes with backslashes, so the server's NO_BACKSLASH_ESCAPES must not carry over.
+  await runner.query(
+    `SET NAMES utf8mb4 COLLATE utf8mb4_bin, autocommit = 1, time_zone = '+00:00',
+       sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
+       innodb_lock_wait_timeout = ${LOCK_WAIT_S}, wait_timeout = ${SILENCE_LIMIT_S},
+       net_read_timeout = ${SILENCE_LIMIT_S}, net_write_timeout = ${SILENCE_LIMIT_S}`,
+  );
+  await runner.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
+  prepared.add(connection);
+}

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import type { PoolConnection } from 'mysql2';
+import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
+import { Settings } from '../config/settings.js';
+import { prepareSession, SILENCE_LIMIT_S } from './data-source.js';
+import {
+  classify,
+  CommitUnknownError,
+  DatabaseBusyError,
+  DatabaseUnavailableError,
+  describeConnectError,
+  StatementError,
+} from './errors.js';
+import { Watchdog } from './watchdog.js';
+
+export type Work<T> = (db: EntityManager) => Promise<T>;
+
+/** What the driver returns for a write. It counts matched rows, changed or not. */
+export interface Written {
+  affectedRows: number;
+}
+
+export interface Patience {
+  /** How long to go on retrying after lock conflicts. */
+  conflictsMs?: number;
+  /** How long one try may take on a server that answers. */
+  limitMs?: number;
+}
+
+/** Outlasts the locks of a paused process. */
+const CONFLICTS_MS = (SILENCE_LIMIT_S + 3) * 1000;
+export const OPERATION_LIMIT_MS = 30_000;
+const RECONNECTS = 2;
+
+/**
+ * The only way to the database, and the one place that retries. Work may run more than once, after
+ * a lock conflict or on a broken connection. It must not ask for a second connection: with the pool
+ * empty, that would wait for ever.
+ */
+@Injectable()
+export class Database {
+  private readonly watchdog: Watchdog;
+
+  constructor(
+    private readonly dataSource: DataSource,
+    settings: Settings,
+  ) {
+    this.watchdog = new Watchdog(settings.database);
+  }
+
+  /** Each statement commits by itself, so each must be harmless to repeat. */
+  run<T>(work: Work<T>, patience: Patience = {}): Promise<T> {
+    return this.retry((runner) => work(runner.manager), patience);
+  }
+
+  query<T>(sql: string, parameters?: unknown[]): Promise<T> {
+    return this.run((db) => db.query<T>(sql, parameters));
+  }
+
+  async transaction<T>(work: Work<T>, patience: Patience = {}): Promise<T> {
+    let committing = false;
+    try {
+      return await this.retry(async (runner) => {
+        await runner.startTransaction();
+        const result = await work(runner.manager);
+        committing = true;
+        await runner.commitTransaction().catch((error: unknown) => {
+          throw classify(error).kind === 'conflict' ? error : new CommitUnknownError();
+        });
+        return result;
+      }, patience);
+    } catch (error) {
+      throw committing ? new CommitUnknownError('a commit was not acknowledged') : error;
+    }
+  }
+
+  private async retry<T>(
+    work: (runner: QueryRunner) => Promise<T>,
+    { conflictsMs = CONFLICTS_MS, limitMs = OPERATION_LIMIT_MS }: Patience,
+  ): Promise<T> {
+    const retryUntil = performance.now() + conflictsMs;
+    for (let tries = 1, reconnects = 0; ; tries++) {
+      try {
+        return await this.tryOnce(work, limitMs);
+      } catch (error) {
+        const fault = classify(error);
+        if (fault.kind === 'foreign') throw error;
+        if (fault.kind === 'statement') throw new StatementError(fault.code);
+        if (fault.kind === 'conflict' && performance.now() >= retryUntil) {
+          throw new DatabaseBusyError(fault.code);
+        }
+        if (fault.kind === 'connection' && ++reconnects > RECONNECTS) {
+          throw new DatabaseUnavailableError(fault.code);
+        }
+        await sleep(Math.random() * Math.min(10 * tries, 100));
+      }
+    }
+  }
+
+  private async tryOnce<T>(work: (runner: QueryRunner) => Promise<T>, limitMs: number): Promise<T> {
+    const runner = this.dataSource.createQueryRunner();
+    const connecting = runner.connect().catch((error: unknown) => {
+      throw new DatabaseUnavailableError(describeConnectError(error));
+    }) as Promise<PoolConnection>;
+    let givenUp = false;
+    const working = connecting.then(async (connection) => {
+      if (givenUp) throw new DatabaseUnavailableError('connected too late');
+      await prepareSession(runner, connection);
+      return work(runner).catch(async (error: unknown) => {
+        if (runner.isTransactionActive) {
+          await runner.rollbackTransaction().catch(() => connection.destroy());
+        }
+        throw error;
+      });
+    });
+    try {
+      return await this.watchdog.guard(working, limitMs);
+    } catch (error) {
+      givenUp = error instanceof DatabaseUnavailableError || classify(error).kind === 'connection';
+      throw error;
+    } finally {
+      // A connection that we gave up on may still be busy, or may only now be on its way to us.
+      connecting
+        .then((connection) => {
+          if (givenUp) connection.destroy();
+          return runner.release();
+        })
+        .catch(() => undefined);
+    }
+  }
+}

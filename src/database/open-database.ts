@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Logger } from '@nestjs/common';
+import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { SetupError } from '../config/env.js';
+import type { Settings } from '../config/settings.js';
+import { dataSourceOptions, type Entities } from './data-source.js';
+import { describeConnectError, isRefusalByServer } from './errors.js';
+import { assertUsableServer } from './server-check.js';
+
+/** Covers a server that is started together with us. Past it, a supervisor should know. */
+const CONNECT_PATIENCE_MS = 8000;
+
+/** Lock names are server-wide and short, hence the hash of the database's name. */
+const MIGRATION_LOCK = "CONCAT('fanfold:', LEFT(SHA2(DATABASE(), 256), 32))";
+
+const logger = new Logger('Database');
+
+/** Connects, checks the server, and migrates or insists on a current schema. */
+export async function openDatabase(settings: Settings, entities: Entities): Promise<DataSource> {
+  const dataSource = await connect(settings, entities);
+  const runner = dataSource.createQueryRunner();
+  try {
+    await checkServer(runner);
+    await migrate(runner, settings.migrateOnStart);
+    await runner.release();
+    return dataSource;
+  } catch (error) {
+    await dataSource.destroy();
+    throw error;
+  }
+}
+
+async function connect(settings: Settings, entities: Entities): Promise<DataSource> {
+  const giveUpAt = performance.now() + CONNECT_PATIENCE_MS;
+  for (;;) {
+    try {
+      return await new DataSource(dataSourceOptions(settings, entities)).initialize();
+    } catch (error) {
+      if (isRefusalByServer(error) || performance.now() > giveUpAt) {
+        const { host, port } = settings.database;
+        throw new SetupError(
+          `DATABASE_URL: cannot connect to ${host}:${port}: ${describeConnectError(error)}`,
+        );
+      }
+      await sleep(250);
+    }
+  }
+}
+
+async function checkServer(runner: QueryRunner): Promise<void> {
+  const rows = await runner.manager.query<{ Variable_name: string; Value: string }[]>(
+    `SHOW VARIABLES
+     WHERE Variable_name IN ('version', 'log_bin', 'binlog_format', 'max_allowed_packet')`,
+  );
+  const variables = Object.fromEntries(rows.map((row) => [row.Variable_name, row.Value]));
+  assertUsableServer({
+    version: variables.version ?? '',
+    logBin: variables.log_bin === 'ON',
+    binlogFormat: variables.binlog_format ?? 'ROW',
+    maxAllowedPacket: Number(variables.max_allowed_packet),
+  });
+}
+
+async function migrate(runner: QueryRunner, allowed: boolean): Promise<void> {
+  const executor = new MigrationExecutor(runner.dataSource, runner);
+  executor.transaction = 'none';
+  const current =
+    (await runner.hasTable('migrations')) && (await executor.getPendingMigrations()).length === 0;
+  if (current) return;
+  if (!allowed) {
+    throw new SetupError(
+      'The schema is older than this release, and MIGRATE_ON_START is false. Run "fanfold migrate".',
+    );
+  }
+  // The lock ends with the connection, so a process that dies here blocks nobody.
+  while (!(await takeMigrationLock(runner))) logger.log('waiting for another process to migrate');
+  for (const { name } of await executor.executePendingMigrations()) {
+    logger.log('migrated', { migration: name });
+  }
+  await runner.query(`DO RELEASE_LOCK(${MIGRATION_LOCK})`);
+}
+
+async function takeMigrationLock(runner: QueryRunner): Promise<boolean> {
+  const [{ taken }] = await runner.manager.query<[{ taken: unknown }]>(
+    `SELECT GET_LOCK(${MIGRATION_LOCK}, 10) AS taken`,
+  );
+  return Number(taken) === 1;
+}

@@ -1,0 +1,59 @@
+import { createConnection } from 'mysql2/promise';
+import type { DatabaseAddress } from '../config/database-url.js';
+import { DatabaseUnavailableError, isRefusalByServer } from './errors.js';
+
+/** Together these stay under the 2 s within which a caller is promised a 503. */
+const SUSPECT_AFTER_MS = 500;
+const GREETING_TIMEOUT_MS = 1100;
+
+/**
+ * Tells a slow statement from a frozen server. A fixed timeout cannot: short enough to keep a
+ * deadline, it would also end a large insert. So while work is slow, this checks that the server
+ * still greets a new connection.
+ */
+export class Watchdog {
+  private check: Promise<boolean> | undefined;
+
+  constructor(private readonly address: DatabaseAddress) {}
+
+  /** Settles as `work` does, unless the server stops answering or `limitMs` passes first. */
+  guard<T>(work: Promise<T>, limitMs: number): Promise<T> {
+    const giveUpAt = performance.now() + limitMs;
+    return new Promise((resolve, reject) => {
+      let settled = false;
+      const look = async (): Promise<void> => {
+        const answers = await this.serverAnswers();
+        if (settled) return;
+        if (!answers) reject(new DatabaseUnavailableError('the server does not answer'));
+        else if (performance.now() < giveUpAt) timer.refresh();
+        else reject(new DatabaseUnavailableError(`no result after ${limitMs} ms`));
+      };
+      const timer = setTimeout(() => void look(), SUSPECT_AFTER_MS);
+      void work.then(resolve, reject).finally(() => {
+        settled = true;
+        clearTimeout(timer);
+      });
+    });
+  }
+
+  private serverAnswers(): Promise<boolean> {
+    this.check ??= this.connectOnce().finally(() => (this.check = undefined));
+    return this.check;
+  }
+
+  private async connectOnce(): Promise<boolean> {
+    const startedAt = performance.now();
+    try {
+      const connection = await createConnection({
+        ...this.address,
+        connectTimeout: GREETING_TIMEOUT_MS,
+      });
+      connection.end().catch(() => connection.destroy());
+      return true;
+    } catch (error) {
+      // A timeout that fires late means that this process stalled, which says nothing of the server.
+      const stalled = performance.now() - startedAt > GREETING_TIMEOUT_MS + SUSPECT_AFTER_MS / 2;
+      return stalled || isRefusalByServer(error);
+    }
+  }
+}
