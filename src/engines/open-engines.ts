@@ -1,7 +1,7 @@
 import { SetupError, type Env } from '../config/env.js';
 import { apertium } from './apertium/apertium.js';
 import { isApertiumInstalled } from './apertium/installation.js';
-import type { OpenEngine } from './engine.js';
+import { isEngineName, type OpenEngine } from './engine.js';
 import { userModule } from './module/module.js';
 import { pseudo } from './pseudo.js';
 import { http } from './remote/http.js';
@@ -29,7 +29,7 @@ export async function openEngines(env: Env): Promise<OpenEngine[]> {
 
 function checkNames(names: string[]): void {
   for (const name of names) {
-    if (!/^[a-z0-9_-]{1,64}$/.test(name)) {
+    if (!isEngineName(name)) {
       throw new SetupError(
         'ENGINES must be a comma list of names, each of at most 64 lower-case letters, digits, - and _',
       );

@@ -1,0 +1,50 @@
+import {
+  type CanActivate,
+  createParamDecorator,
+  type ExecutionContext,
+  Injectable,
+} from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { Request } from 'express';
+import { Settings } from '../config/settings.js';
+import { ACCESS, type Audience } from '../http/access.js';
+import { Problem } from '../http/problem.js';
+import { type Caller, Keys } from './keys.js';
+import { matchesToken } from './secrets.js';
+
+type Identified = Request & { caller?: Caller };
+
+export function bearerOf(request: Request): string | undefined {
+  return /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
+}
+
+/** Who called a route that has `@Access('account')`. */
+export const CurrentCaller = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<Identified>().caller,
+);
+
+@Injectable()
+export class AccessGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly settings: Settings,
+    private readonly keys: Keys,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const targets = [context.getHandler(), context.getClass()];
+    const audience = this.reflector.getAllAndOverride<Audience | undefined>(ACCESS, targets);
+    if (audience === 'open') return true;
+    const request = context.switchToHttp().getRequest<Identified>();
+    const secret = bearerOf(request);
+    if (audience !== 'account') {
+      if (matchesToken(secret, this.settings.adminToken)) return true;
+      throw new Problem('unauthorized', 'Send "Authorization: Bearer <ADMIN_TOKEN>".');
+    }
+    if (secret === undefined) {
+      throw new Problem('unauthorized', 'Send "Authorization: Bearer <key>".');
+    }
+    request.caller = await this.keys.identify(secret);
+    return true;
+  }
+}

@@ -1,0 +1,75 @@
+import { Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
+import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Access } from '../http/access.js';
+import { JsonBody } from '../http/body.js';
+import { type Page, PageOf, PageQuery } from '../http/paging.js';
+import { ID_PARAM } from '../http/rules.js';
+import { Account } from './account.entity.js';
+import { AccountChanges, IssuedKey, NewAccount } from './accounts.dto.js';
+import { Accounts } from './accounts.js';
+import { ApiKey } from './api-key.entity.js';
+import { Keys } from './keys.js';
+
+@ApiTags('Administration')
+@Access('admin')
+@Controller('v1/admin/accounts')
+export class AccountsController {
+  constructor(
+    private readonly accounts: Accounts,
+    private readonly keys: Keys,
+  ) {}
+
+  @Post()
+  @ApiOperation({ summary: 'Create an account' })
+  @ApiBody({ type: NewAccount, examples: { account: { value: { name: 'Acme' } } } })
+  @ApiCreatedResponse({ type: Account })
+  create(@JsonBody() fields: NewAccount): Promise<Account> {
+    return this.accounts.create(fields);
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List the accounts' })
+  @ApiOkResponse({ type: PageOf(Account) })
+  list(@Query() page: PageQuery): Promise<Page<Account>> {
+    return this.accounts.list(page);
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read an account' })
+  @ApiOkResponse({ type: Account })
+  get(@Param('id', ID_PARAM) id: string): Promise<Account> {
+    return this.accounts.get(id);
+  }
+
+  @Patch(':id')
+  @ApiOperation({ summary: 'Rename an account, change its limits or suspend it' })
+  @ApiBody({
+    type: AccountChanges,
+    examples: { quota: { value: { monthlyCharacterLimit: 5_000_000 } } },
+  })
+  @ApiOkResponse({ type: Account })
+  change(@Param('id', ID_PARAM) id: string, @JsonBody() changes: AccountChanges): Promise<Account> {
+    return this.accounts.change(id, changes);
+  }
+
+  @Post(':id/keys')
+  @ApiOperation({ summary: 'Issue a key' })
+  @ApiCreatedResponse({ type: IssuedKey })
+  issueKey(@Param('id', ID_PARAM) id: string): Promise<IssuedKey> {
+    return this.keys.issue(id);
+  }
+
+  @Get(':id/keys')
+  @ApiOperation({ summary: "List an account's keys, revoked ones too" })
+  @ApiOkResponse({ type: PageOf(ApiKey) })
+  listKeys(@Param('id', ID_PARAM) id: string, @Query() page: PageQuery): Promise<Page<ApiKey>> {
+    return this.keys.list(id, page);
+  }
+
+  @Delete(':id/keys/:keyId')
+  @HttpCode(204)
+  @ApiOperation({ summary: 'Revoke a key' })
+  revoke(@Param('id', ID_PARAM) id: string, @Param('keyId', ID_PARAM) key: string): Promise<void> {
+    return this.keys.revoke(id, key);
+  }
+}

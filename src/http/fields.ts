@@ -1,0 +1,54 @@
+import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
+import { getMetadataStorage, validateSync } from 'class-validator';
+import { Problem } from './problem.js';
+
+const fieldNames = new Map<Type, string[]>();
+
+function fieldsOf(type: Type): string[] {
+  let names = fieldNames.get(type);
+  if (names === undefined) {
+    const rules = getMetadataStorage().getTargetValidationMetadatas(type, '', true, false);
+    fieldNames.set(type, (names = [...new Set(rules.map((rule) => rule.propertyName))]));
+  }
+  return names;
+}
+
+/**
+ * Checks an object against a class's rules. It copies one level only: Nest's ValidationPipe
+ * rebuilds nested values, and drops keys such as `constructor` from users' `params`.
+ */
+export function checkFields<T extends object>(type: Type<T>, values: unknown): T {
+  if (typeof values !== 'object' || values === null || Array.isArray(values)) {
+    throw new Problem('invalid_request', 'The body must be a JSON object.');
+  }
+  const known = fieldsOf(type);
+  const unknown = Object.keys(values).find((name) => !known.includes(name));
+  if (unknown !== undefined) {
+    throw new Problem(
+      'invalid_request',
+      `Unknown field "${unknown.slice(0, 100)}". The fields are: ${known.join(', ')}.`,
+    );
+  }
+  const fields = Object.assign(new type(), values);
+  const faults = validateSync(fields, { stopAtFirstError: true });
+  if (faults.length === 0) return fields;
+  const messages = faults.flatMap((fault) => Object.values(fault.constraints ?? {}));
+  throw new Problem('invalid_request', `${messages.join('; ')}.`);
+}
+
+/** As `checkFields`, for a query string or a form, where numbers arrive as text. */
+export function checkQuery<T extends object>(type: Type<T>, query: object): T {
+  const entries = Object.entries(query).map(([name, value]: [string, unknown]) => {
+    const numeric = Reflect.getMetadata('design:type', type.prototype as object, name) === Number;
+    return [name, numeric && /^-?\d+$/.test(String(value)) ? Number(value) : value];
+  });
+  return checkFields(type, Object.fromEntries(entries));
+}
+
+/** Checks each route parameter whose class has rules. */
+export class FieldsPipe implements PipeTransform {
+  transform(value: unknown, { type, metatype }: ArgumentMetadata): unknown {
+    if (metatype === undefined || fieldsOf(metatype).length === 0) return value;
+    return type === 'query' ? checkQuery(metatype, value as object) : checkFields(metatype, value);
+  }
+}
