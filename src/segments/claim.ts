@@ -1,0 +1,175 @@
+import { randomUUID } from 'node:crypto';
+import type { EntityManager } from 'typeorm';
+import { fromNow, NOW } from '../database/clock.js';
+import type { Lease } from './lease.js';
+
+/** Which segments a worker can take. */
+export interface Appetite {
+  engine: string;
+  maxAttempts: number;
+  /** Whether it may take one suspect. See `Claimed.suspect`. */
+  takesSuspect: boolean;
+}
+
+export interface ClaimOrder extends Appetite {
+  slots: number;
+  ownerId: string;
+  leaseMs: number;
+}
+
+interface Candidate {
+  id: string;
+  requestId: string;
+  index: number;
+  source: string;
+  marks: string | null;
+  attempts: number;
+  leaseToken: string | null;
+}
+
+export interface Job {
+  id: string;
+  format: string;
+  sourceLang: string | null;
+  targetLang: string | null;
+  /** JSON. */
+  params: string;
+}
+
+export interface Claimed extends Lease, Pick<Candidate, 'index' | 'source' | 'marks'> {
+  request: Job;
+  attempt: number;
+  /**
+   * Taken over from a vanished worker, on its last attempt: it may be what kills them. A process
+   * runs one at a time, so that the innocent segments claimed with it survive.
+   */
+  suspect: boolean;
+}
+
+export interface Claim {
+  segments: Claimed[];
+  /** Whether the queue held at least as many segments as were asked for. */
+  more: boolean;
+  /** Requests found closed or past their deadline. The rest of their segments is still in line. */
+  closedRequestIds: string[];
+}
+
+const CANDIDATES = `SELECT id, request_id AS requestId, index_no AS \`index\`, source, marks, attempts,
+  lease_token AS leaseToken FROM segments FORCE INDEX (queue)`;
+
+/** Runs in one short transaction. It locks rows of `segments` alone, and waits for no lock. */
+export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim> {
+  const expired = await lockExpired(db, order);
+  const pending = await lockPending(db, order.engine, order.slots - expired.length);
+  const candidates = [...expired, ...pending];
+  const open = await readOpenRequests(db, candidates);
+
+  const token = randomUUID();
+  const segments: Claimed[] = [];
+  const closed: Candidate[] = [];
+  const spent: Candidate[] = [];
+  for (const candidate of candidates) {
+    const { id, index, source, marks, attempts } = candidate;
+    const request = open.get(candidate.requestId);
+    if (request === undefined) closed.push(candidate);
+    else if (attempts >= order.maxAttempts) spent.push(candidate);
+    else {
+      const suspect = isSuspect(candidate, order);
+      segments.push({ id, token, index, source, marks, request, attempt: attempts + 1, suspect });
+    }
+  }
+  await lease(db, segments, token, order);
+  await end(db, closed, "status = 'dropped'");
+  await end(db, spent, WORKER_LOST);
+  return {
+    segments,
+    more: candidates.length === order.slots,
+    closedRequestIds: [...new Set(closed.map(({ requestId }) => requestId))],
+  };
+}
+
+/** The engines that have something to claim. One statement, and no locks. */
+export async function probe(db: EntityManager, appetites: Appetite[]): Promise<string[]> {
+  const selects = appetites.map(
+    (appetite) => `SELECT ? AS engine FROM DUAL
+      WHERE EXISTS (SELECT 1 FROM segments FORCE INDEX (queue) WHERE ${PENDING})
+         OR EXISTS (SELECT 1 FROM segments FORCE INDEX (queue) WHERE ${expiredFor(appetite)})`,
+  );
+  const rows = await db.query<{ engine: string }[]>(
+    selects.join(' UNION ALL '),
+    appetites.flatMap(({ engine }) => [engine, engine, engine]),
+  );
+  return rows.map(({ engine }) => engine);
+}
+
+const PENDING = "engine = ? AND status = 'pending'";
+
+function expiredFor({ takesSuspect, maxAttempts }: Appetite): string {
+  const expired = `engine = ? AND status = 'processing' AND lease_until <= ${NOW}`;
+  if (takesSuspect) return expired;
+  return `${expired} AND (lease_token IS NULL OR attempts <> ${maxAttempts - 1})`;
+}
+
+function isSuspect({ leaseToken, attempts }: Candidate, { maxAttempts }: Appetite): boolean {
+  return leaseToken !== null && attempts === maxAttempts - 1;
+}
+
+/** Walks `queue` from the oldest expiry, and locks the rows that it reads. */
+async function lockExpired(db: EntityManager, order: ClaimOrder): Promise<Candidate[]> {
+  const rows = await db.query<Candidate[]>(
+    `${CANDIDATES} WHERE ${expiredFor(order)} ORDER BY lease_until LIMIT ? FOR UPDATE SKIP LOCKED`,
+    [order.engine, order.slots],
+  );
+  const firstSuspect = rows.find((row) => isSuspect(row, order));
+  return rows.filter((row) => row === firstSuspect || !isSuspect(row, order));
+}
+
+/** Walks `queue` from the head of the line, and locks the rows that it reads. */
+async function lockPending(db: EntityManager, engine: string, slots: number): Promise<Candidate[]> {
+  if (slots === 0) return [];
+  return db.query<Candidate[]>(
+    `${CANDIDATES} WHERE ${PENDING} ORDER BY lease_until, place LIMIT ? FOR UPDATE SKIP LOCKED`,
+    [engine, slots],
+  );
+}
+
+/** Takes no lock: a lock on the request would hide it from other claims and block its cancel. */
+async function readOpenRequests(db: EntityManager, rows: Candidate[]): Promise<Map<string, Job>> {
+  if (rows.length === 0) return new Map();
+  const requests = await db.query<Job[]>(
+    `SELECT id, format, source_lang AS sourceLang, target_lang AS targetLang, params
+     FROM requests FORCE INDEX (PRIMARY)
+     WHERE id IN (?) AND status = 'active' AND deadline_at > ${NOW}`,
+    [[...new Set(rows.map(({ requestId }) => requestId))]],
+  );
+  return new Map(requests.map((request) => [request.id, request]));
+}
+
+async function lease(
+  db: EntityManager,
+  segments: Claimed[],
+  token: string,
+  { ownerId, leaseMs }: ClaimOrder,
+): Promise<void> {
+  if (segments.length === 0) return;
+  await db.query(
+    `UPDATE segments FORCE INDEX (PRIMARY)
+     SET status = 'processing', attempts = attempts + 1,
+       owner_id = ?, lease_token = ?, lease_until = ${fromNow('?')}
+     WHERE id IN (?)`,
+    [ownerId, token, leaseMs, segments.map(({ id }) => BigInt(id))],
+  );
+}
+
+const WORKER_LOST = `status = 'failed', error_code = 'worker_lost',
+  error_message = 'The worker vanished during the last attempt at this segment.'`;
+
+async function end(db: EntityManager, rows: Candidate[], outcome: string): Promise<void> {
+  if (rows.length === 0) return;
+  await db.query(
+    `UPDATE segments FORCE INDEX (PRIMARY)
+     SET ${outcome}, lease_token = NULL, lease_until = NULL, finished_at = ${NOW}
+     WHERE id IN (?)`,
+    [rows.map(({ id }) => BigInt(id))],
+  );
+}

@@ -1,0 +1,36 @@
+import type { EntityManager } from 'typeorm';
+import { batchesOf } from '../database/batches.js';
+import type { SplitSegment } from '../text/document.js';
+import { placeOf, type Stretch } from './line.js';
+
+/** The first place in an engine's line, or undefined when nothing is pending. */
+export async function headOfLine(db: EntityManager, engine: string): Promise<number | undefined> {
+  const [first] = await db.query<{ place: string }[]>(
+    `SELECT place FROM segments FORCE INDEX (queue)
+     WHERE engine = ? AND status = 'pending' ORDER BY lease_until, place LIMIT 1`,
+    [engine],
+  );
+  return first && Number(first.place);
+}
+
+export async function enqueue(
+  db: EntityManager,
+  request: { id: string; engine: string },
+  segments: SplitSegment[],
+  stretch: Stretch,
+): Promise<void> {
+  const sizeOf = ([, { source, marks }]: [number, SplitSegment]): number =>
+    source.length + (marks?.length ?? 0);
+  for (const batch of batchesOf([...segments.entries()], sizeOf)) {
+    const rows = batch.map(([index, { item, source, marks, characters }]) => {
+      const place = placeOf(index, stretch);
+      return [request.id, index, item, request.engine, 'pending', place, source, marks, characters];
+    });
+    await db.query(
+      `INSERT INTO segments
+         (request_id, index_no, item, engine, status, place, source, marks, input_characters)
+       VALUES ?`,
+      [rows],
+    );
+  }
+}

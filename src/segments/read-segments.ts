@@ -1,0 +1,92 @@
+import type { EntityManager } from 'typeorm';
+import type { Segment, SegmentState } from './segment.entity.js';
+
+/** A segment that waits for a retry is `pending` to everyone but the claim. */
+const STATUS = `IF(s.status = 'processing' AND s.lease_token IS NULL, 'pending', s.status)`;
+
+/** For a segment `s` of a request `r`. */
+export const IS_LATE = `(s.status = 'done' AND r.closed_at IS NOT NULL AND s.finished_at > r.closed_at)`;
+
+export type SegmentRow = Pick<
+  Segment,
+  | 'index'
+  | 'item'
+  | 'status'
+  | 'source'
+  | 'marks'
+  | 'result'
+  | 'inputCharacters'
+  | 'outputCharacters'
+  | 'errorCode'
+  | 'errorMessage'
+  | 'finishedAt'
+>;
+
+const COLUMNS = `s.index_no AS \`index\`, s.item, ${STATUS} AS status, s.source, s.marks, s.result,
+  s.input_characters AS inputCharacters, s.output_characters AS outputCharacters,
+  s.error_code AS errorCode, s.error_message AS errorMessage, s.finished_at AS finishedAt`;
+
+export function readSegments(db: EntityManager, requestId: string): Promise<SegmentRow[]> {
+  return db.query<SegmentRow[]>(
+    `SELECT ${COLUMNS} FROM segments s FORCE INDEX (by_request)
+     WHERE s.request_id = ? ORDER BY s.index_no`,
+    [requestId],
+  );
+}
+
+/** Runs of consecutive indexes of one request, both ends included. */
+export interface Wanted {
+  requestId: string;
+  runs: [number, number][];
+}
+
+/** Up to `limit` segments of each wish that are done or failed, with the wish's position. */
+export function readEnded(
+  db: EntityManager,
+  wishes: Wanted[],
+  limit: number,
+): Promise<(SegmentRow & { wish: string })[]> {
+  const selects = wishes.map(
+    (
+      { runs },
+      wish,
+    ) => `(SELECT '${wish}' AS wish, ${COLUMNS} FROM segments s FORCE INDEX (by_request)
+      WHERE s.request_id = ? AND (${runs.map(() => 's.index_no BETWEEN ? AND ?').join(' OR ')})
+        AND s.status IN ('done', 'failed') ORDER BY s.index_no LIMIT ${limit})`,
+  );
+  const parameters = wishes.flatMap(({ requestId, runs }) => [requestId, ...runs.flat()]);
+  return db.query(selects.join(' UNION ALL '), parameters);
+}
+
+/** Some segments of one status, counted. */
+export interface Tally {
+  status: SegmentState;
+  segments: number;
+  inputCharacters: number;
+  outputCharacters: number;
+}
+
+export async function tallySegments(
+  db: EntityManager,
+  requestIds: string[],
+): Promise<Map<string, Tally[]>> {
+  const tallies = new Map<string, Tally[]>();
+  if (requestIds.length === 0) return tallies;
+  const rows = await db.query<(Tally & { requestId: string })[]>(
+    `SELECT request_id AS requestId, status, CAST(COUNT(*) AS DOUBLE) AS segments,
+       CAST(SUM(input_characters) AS DOUBLE) AS inputCharacters,
+       CAST(SUM(output_characters) AS DOUBLE) AS outputCharacters
+     FROM segments FORCE INDEX (by_request) WHERE request_id IN (?) GROUP BY request_id, status`,
+    [requestIds],
+  );
+  for (const row of rows) tallies.set(row.requestId, [...(tallies.get(row.requestId) ?? []), row]);
+  return tallies;
+}
+
+/**
+ * SQL for whether request `r` has a segment still to run. Segments run roughly in order, so
+ * reading from the last one usually stops at the first row.
+ */
+export const HAS_UNFINISHED = `((SELECT s.index_no FROM segments s FORCE INDEX (by_request)
+  WHERE s.request_id = r.id AND s.status IN ('pending', 'processing')
+  ORDER BY s.request_id DESC, s.index_no DESC LIMIT 1) IS NOT NULL)`;
