@@ -1,0 +1,40 @@
+import type { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { stringify } from 'csv-stringify';
+import type { Reader, ShownRecord } from './ledger.js';
+
+const COLUMNS: (keyof ShownRecord)[] = [
+  'requestId',
+  'accountId',
+  'keyId',
+  'engine',
+  'outcome',
+  'policy',
+  'totalSegments',
+  'billedSegments',
+  'lateSegments',
+  'inputCharacters',
+  'outputCharacters',
+  'inputMicrosPerMillion',
+  'outputMicrosPerMillion',
+  'amountMicros',
+  'currency',
+  'requestedAt',
+  'settledAt',
+];
+
+/** RFC 4180, at the pace of the reader. No cell can be taken for a formula. */
+export function writeCsv(
+  records: AsyncIterable<ShownRecord>,
+  reader: Reader,
+  output: Writable,
+): Promise<void> {
+  const csv = stringify({
+    header: true,
+    columns: reader === 'admin' ? ['sequence', ...COLUMNS] : COLUMNS,
+    record_delimiter: 'windows',
+    escape_formulas: true,
+    cast: { date: (time) => time.toISOString() },
+  });
+  return pipeline(records, csv, output);
+}

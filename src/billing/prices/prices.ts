@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import { type EntityManager, MoreThan, Not } from 'typeorm';
+import { SetupError } from '../../config/env.js';
+import { Settings } from '../../config/settings.js';
+import { Database } from '../../database/database.js';
+import { isEngineName } from '../../engines/engine.js';
+import { badCursor, type Page, pageOf, type PageQuery } from '../../http/paging.js';
+import { Problem } from '../../http/problem.js';
+import { MustBe } from '../../http/rules.js';
+import { Price, type Priced } from './price.entity.js';
+
+/** At 15 digits, the amount of the largest request still fits 64 bits. */
+const IsMicros = MustBe(
+  'a string of at most 15 digits, such as "20000000" for 20 a million characters',
+  (value) => ['string', 'number'].includes(typeof value) && /^\d{1,15}$/.test(String(value)),
+);
+
+export class NewPrice {
+  @ApiProperty({ type: String, example: '20000000' })
+  @IsMicros
+  inputMicrosPerMillion!: string | number;
+
+  @ApiProperty({ type: String, example: '0' })
+  @IsMicros
+  outputMicrosPerMillion!: string | number;
+}
+
+@Injectable()
+export class Prices {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Totals add amounts up, which only works while they all have one currency. */
+  async onModuleInit(): Promise<void> {
+    const { currency } = this.settings;
+    const other = await this.database.run((db) => db.findOneBy(Price, { currency: Not(currency) }));
+    if (other === null) return;
+    throw new SetupError(
+      `CURRENCY is ${currency}, but this database has prices in ${other.currency}. ` +
+        'One ledger has one currency.',
+    );
+  }
+
+  /** The engine need not be published yet, so that it is never free for a moment. */
+  async set(engine: string, fields: NewPrice): Promise<Price> {
+    if (!isEngineName(engine)) {
+      throw new Problem('invalid_request', 'An engine is named with a-z, 0-9, "-" and "_".');
+    }
+    const price: Price = {
+      engine,
+      inputMicrosPerMillion: BigInt(fields.inputMicrosPerMillion).toString(),
+      outputMicrosPerMillion: BigInt(fields.outputMicrosPerMillion).toString(),
+      currency: this.settings.currency,
+    };
+    await this.database.run((db) => db.upsert(Price, { ...price }, ['engine']));
+    return price;
+  }
+
+  async list({ after, limit }: PageQuery): Promise<Page<Price>> {
+    if (after !== undefined && !isEngineName(after)) throw badCursor();
+    const prices = await this.database.run((db) =>
+      db.find(Price, {
+        where: { engine: MoreThan(after ?? '') },
+        order: { engine: 'ASC' },
+        take: limit,
+      }),
+    );
+    return pageOf(prices, (last) => last.engine);
+  }
+
+  /** An engine is free until its price is set. */
+  async current(db: EntityManager, engine: string): Promise<Priced> {
+    const price = await db.findOneBy(Price, { engine });
+    return {
+      inputMicrosPerMillion: price?.inputMicrosPerMillion ?? '0',
+      outputMicrosPerMillion: price?.outputMicrosPerMillion ?? '0',
+      currency: price?.currency ?? this.settings.currency,
+    };
+  }
+}

@@ -1,0 +1,57 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { Database } from '../../database/database.js';
+import { DatabaseBusyError, DatabaseUnavailableError } from '../../database/errors.js';
+import { SerialTask } from '../../lifecycle/serial-task.js';
+import { idsOf, lockDue, postpone, settle } from './settle.js';
+
+const TICK_MS = 1000;
+const RETRY_FAILED_MS = 5000;
+
+@Injectable()
+export class SettlementBatch {
+  private readonly logger = new Logger(SettlementBatch.name);
+  private readonly task = new SerialTask(SettlementBatch.name, () => this.run());
+
+  constructor(private readonly database: Database) {}
+
+  @Interval(TICK_MS)
+  tick(): void {
+    this.task.wake();
+  }
+
+  beforeApplicationShutdown(): Promise<void> {
+    return this.task.stop();
+  }
+
+  /** Settles one batch, or just request `only`. Returns whether anything was due. */
+  async run(only?: string): Promise<boolean> {
+    let ids: string[] = [];
+    try {
+      const entries = await this.database.transaction(
+        async (db) => {
+          const due = await lockDue(db, only);
+          ids = idsOf(due);
+          return due.length === 0 ? [] : settle(db, due);
+        },
+        // Waiting for one request's locks would hold up all the others.
+        { conflictsMs: 0 },
+      );
+      for (const { requestId } of entries) this.logger.debug('settled', { requestId });
+    } catch (error) {
+      const outage =
+        error instanceof DatabaseUnavailableError && !(error instanceof DatabaseBusyError);
+      if (outage || ids.length === 0) throw error;
+      if (only === undefined) for (const id of ids) await this.run(id);
+      else await this.setAside(only, error);
+    }
+    return ids.length > 0;
+  }
+
+  /** The cause shows in the admin's list of requests, and the request is tried again later. */
+  private async setAside(requestId: string, error: unknown): Promise<void> {
+    const cause = String(error).slice(0, 500);
+    this.logger.error('cannot settle a request', { requestId, cause });
+    await this.database.run((db) => postpone(db, [requestId], RETRY_FAILED_MS, cause));
+  }
+}

@@ -1,0 +1,30 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { CurrentCaller } from '../../accounts/access.guard.js';
+import type { Caller } from '../../accounts/keys.js';
+import { Access } from '../../http/access.js';
+import { Period } from '../period.js';
+import { AdminUsageQuery, UsageReport } from './usage.dto.js';
+import { Usage } from './usage.js';
+
+@Controller('v1')
+@ApiOkResponse({ type: UsageReport })
+export class UsageController {
+  constructor(private readonly usage: Usage) {}
+
+  @Get('usage')
+  @Access('account')
+  @ApiTags('Billing')
+  @ApiOperation({ summary: "Read the account's usage, settled or not; this month by default" })
+  own(@CurrentCaller() { accountId }: Caller, @Query() period: Period): Promise<UsageReport> {
+    return this.usage.report({ ...period, accountId });
+  }
+
+  @Get('admin/usage')
+  @Access('admin')
+  @ApiTags('Administration')
+  @ApiOperation({ summary: 'Read the usage of every account, or of one' })
+  all(@Query() query: AdminUsageQuery): Promise<UsageReport> {
+    return this.usage.report(query);
+  }
+}

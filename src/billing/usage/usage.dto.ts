@@ -1,0 +1,42 @@
+import { ApiProperty, IntersectionType } from '@nestjs/swagger';
+import { OneAccount, Period } from '../period.js';
+
+export class AdminUsageQuery extends IntersectionType(Period, OneAccount) {}
+
+export class Totals {
+  @ApiProperty() inputCharacters!: number;
+  @ApiProperty() outputCharacters!: number;
+  @ApiProperty() requests!: number;
+  @ApiProperty({ example: '340' }) amountMicros!: string;
+}
+
+class DayTotals extends Totals {
+  @ApiProperty({ format: 'date' }) date!: string;
+}
+
+class EngineTotals extends Totals {
+  @ApiProperty() engine!: string;
+}
+
+class KeyTotals extends Totals {
+  @ApiProperty({ format: 'uuid' }) keyId!: string;
+}
+
+class AccountTotals extends Totals {
+  @ApiProperty({ format: 'uuid' }) accountId!: string;
+}
+
+export class UsageReport extends Totals {
+  @ApiProperty({ format: 'date' }) from!: string;
+  @ApiProperty({ format: 'date' }) to!: string;
+  @ApiProperty({ example: 'USD' }) currency!: string;
+  @ApiProperty({ type: Number, nullable: true }) monthlyCharacterLimit!: number | null;
+
+  @ApiProperty({ description: 'The period is over and all of it is settled.' })
+  final!: boolean;
+
+  @ApiProperty({ type: [DayTotals] }) days!: DayTotals[];
+  @ApiProperty({ type: [EngineTotals] }) engines!: EngineTotals[];
+  @ApiProperty({ type: [KeyTotals] }) keys!: KeyTotals[];
+  @ApiProperty({ type: [AccountTotals] }) accounts!: AccountTotals[];
+}
