@@ -1,0 +1,104 @@
+import { Injectable } from '@nestjs/common';
+import { v7 as newId } from 'uuid';
+import type { Caller } from '../../accounts/keys.js';
+import { Prices } from '../../billing/prices/prices.js';
+import { Settings } from '../../config/settings.js';
+import { Database } from '../../database/database.js';
+import { CommitUnknownError } from '../../database/errors.js';
+import { Problem } from '../../http/problem.js';
+import { within } from '../../lifecycle/within.js';
+import { laneOf } from '../../segments/line.js';
+import { Closer } from '../closing/closer.js';
+import { outcomeUnknown, PATIENCE_MS } from '../patience.js';
+import type { Submission, Ticket } from '../submission.js';
+import { findEarlier, type Identity, identityOf, takeKey } from './idempotency.js';
+import { assertWithinLimits } from './input-limits.js';
+import { Planner } from './planner.js';
+import { type Draft, store } from './store.js';
+import { Turnstile } from './turnstile.js';
+
+/** Decides, between the transaction and its caller's timer, which of the two came first. */
+interface Race {
+  state: 'open' | 'committing' | 'abandoned';
+}
+
+@Injectable()
+export class Admission {
+  /**
+   * A request must see those before it in its lane to get its place. Taking turns also keeps one
+   * account's burst from taking every connection.
+   */
+  private readonly turnstile = new Turnstile();
+
+  constructor(
+    private readonly database: Database,
+    private readonly planner: Planner,
+    private readonly prices: Prices,
+    private readonly closer: Closer,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Stores the request, or finds the one that its idempotency key already names. */
+  async admit(caller: Caller, submission: Submission): Promise<Ticket> {
+    const { fields, idempotencyKey: key } = submission;
+    assertWithinLimits(fields.input);
+    const id = newId();
+    const identity = key === undefined ? undefined : identityOf(caller.accountId, key, fields);
+    const earlier = identity && (await this.database.run((db) => findEarlier(db, identity, id)));
+    if (earlier) return earlier;
+
+    const { retentionMs, asyncRetentionMs, maxBacklog } = this.settings;
+    const draft: Draft = {
+      ...caller,
+      ...submission,
+      id,
+      plan: await this.planner.plan(fields),
+      fingerprint: identity?.fingerprint ?? null,
+      retentionMs: submission.async || identity ? asyncRetentionMs : retentionMs,
+      maxBacklog,
+    };
+    return this.storeInTime(draft, identity);
+  }
+
+  private storeInTime(draft: Draft, identity: Identity | undefined): Promise<Ticket> {
+    const race: Race = { state: 'open' };
+    const lane = `${draft.accountId} ${draft.plan.engine.name} ${laneOf(draft.plan.segments.length)}`;
+    const stored = this.turnstile.pass(lane, () =>
+      this.commit(draft, identity, race).catch(async (error: unknown) => {
+        // Quota and backlog may be held by requests that are over, though nobody has noticed yet.
+        if (!isFull(error) || !(await this.closer.catchUp(draft.accountId))) throw error;
+        return this.commit(draft, identity, race);
+      }),
+    );
+    return within(draft.fields.deadlineMs + PATIENCE_MS, stored, () => {
+      if (race.state === 'committing') throw outcomeUnknown(draft.id);
+      race.state = 'abandoned';
+      throw notInTime();
+    });
+  }
+
+  private async commit(draft: Draft, identity: Identity | undefined, race: Race): Promise<Ticket> {
+    if (race.state === 'abandoned') throw notInTime();
+    try {
+      return await this.database.transaction(async (db) => {
+        if (identity) await takeKey(db, identity, draft.id);
+        const ticket =
+          (identity && (await findEarlier(db, identity, draft.id))) ??
+          (await store(db, draft, await this.prices.current(db, draft.plan.engine.name)));
+        if (race.state === 'abandoned') throw notInTime();
+        race.state = 'committing';
+        return ticket;
+      });
+    } catch (error) {
+      throw error instanceof CommitUnknownError ? outcomeUnknown(draft.id) : error;
+    }
+  }
+}
+
+function isFull(error: unknown): boolean {
+  return error instanceof Problem && ['quota_exceeded', 'backlog_full'].includes(error.code);
+}
+
+function notInTime(): Problem {
+  return new Problem('unavailable', 'The request could not be stored in time. Send it again.');
+}

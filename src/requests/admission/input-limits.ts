@@ -1,0 +1,33 @@
+import { Problem } from '../../http/problem.js';
+import { countCharacters } from '../../text/characters.js';
+import { MAX_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../../text/limits.js';
+import type { Input } from '../submission.js';
+
+export function assertWithinLimits(input: Input): void {
+  const [field, value] = 'text' in input ? ['text', input.text] : ['segments', input.segments];
+  const strings = typeof value === 'string' ? [value] : value;
+  if (strings.length > MAX_SEGMENTS) throw tooLarge(field, MAX_SEGMENTS, 'strings');
+  let total = 0;
+  for (const [at, text] of strings.entries()) {
+    const name = typeof value === 'string' ? field : `${field}[${at}]`;
+    // A character is at most two units, so a huge string is refused without being read.
+    const characters = text.length > 2 * MAX_CHARACTERS ? text.length : countCharacters(text);
+    if ((total += characters) > MAX_CHARACTERS) throw tooLarge(field, MAX_CHARACTERS, 'characters');
+    if (field === 'segments' && characters > MAX_SEGMENT_CHARACTERS) {
+      throw tooLarge(name, MAX_SEGMENT_CHARACTERS, 'characters');
+    }
+    if (!text.isWellFormed()) {
+      throw new Problem(
+        'invalid_request',
+        `${name} holds half of a surrogate pair, which is not Unicode. Was it cut inside an emoji?`,
+      );
+    }
+  }
+}
+
+function tooLarge(field: string, limit: number, unit: string): Problem {
+  return new Problem(
+    'too_large',
+    `${field} is over the limit of ${limit.toLocaleString('en')} ${unit}. Send it in parts.`,
+  );
+}

@@ -1,0 +1,109 @@
+import type { EntityManager } from 'typeorm';
+import type { Caller } from '../../accounts/keys.js';
+import { assertAllowed, reserve } from '../../billing/allowance/allowance.js';
+import type { Priced } from '../../billing/prices/price.entity.js';
+import { readClock } from '../../database/clock.js';
+import { Problem } from '../../http/problem.js';
+import { enqueue, headOfLine } from '../../segments/enqueue.js';
+import { findStretch, type Stretch } from '../../segments/line.js';
+import { StoredRequest } from '../request.entity.js';
+import type { Submission, Ticket } from '../submission.js';
+import type { Plan } from './planner.js';
+
+export interface Draft extends Caller, Submission {
+  id: string;
+  plan: Plan;
+  fingerprint: Buffer | null;
+  retentionMs: number;
+  maxBacklog: number;
+}
+
+/**
+ * Stores a request with all its segments, in the caller's transaction. The limits are checked
+ * twice: first without a lock, so that a refusal is quick, and last under the account's lock, so
+ * that they hold across nodes and a large insert keeps nobody waiting.
+ */
+export async function store(db: EntityManager, draft: Draft, price: Priced): Promise<Ticket> {
+  const { id, accountId, keyId, fields, plan } = draft;
+  const admittedAt = await readClock(db);
+  const deadline = performance.now() + fields.deadlineMs;
+  const characters = plan.segments.reduce((sum, segment) => sum + segment.characters, 0);
+  const reservation = { accountId, admittedAt, characters };
+  const engine = plan.engine.name;
+
+  await assertAllowed(db, reservation);
+  const active = await activeRequests(db, accountId);
+  assertBacklog(active.length + 1, draft.maxBacklog);
+  const stretch = findStretch(
+    plan.segments.length,
+    (await headOfLine(db, engine)) ?? (await lastPlaceGiven(db, engine)),
+    active.filter((other) => other.engine === engine),
+  );
+
+  const request: Partial<StoredRequest> = {
+    ...price,
+    id,
+    accountId,
+    keyId,
+    engine,
+    status: 'active',
+    format: fields.format,
+    sourceLang: plan.sourceLang,
+    targetLang: plan.targetLang,
+    params: JSON.stringify(fields.params),
+    layout: plan.layout,
+    fallback: fields.fallback,
+    fingerprint: draft.fingerprint,
+    policy: draft.policy,
+    delivered: false,
+    swept: false,
+    totalSegments: stretch.segments,
+    firstPlace: stretch.firstPlace,
+    lastPlace: stretch.lastPlace,
+    reservedCharacters: characters,
+    retentionMs: draft.retentionMs,
+    createdAt: admittedAt,
+    deadlineAt: new Date(admittedAt.getTime() + fields.deadlineMs),
+  };
+  await db.insert(StoredRequest, request);
+  await enqueue(db, { id, engine }, plan.segments, stretch);
+
+  await reserve(db, reservation);
+  assertBacklog(await countActive(db, accountId), draft.maxBacklog);
+  return { id, segments: stretch.segments, deadline };
+}
+
+const ACTIVE = "FROM requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
+
+function activeRequests(db: EntityManager, id: string): Promise<(Stretch & { engine: string })[]> {
+  return db.query(
+    `SELECT engine, total_segments AS segments, CAST(first_place AS DOUBLE) AS firstPlace,
+       CAST(last_place AS DOUBLE) AS lastPlace ${ACTIVE} AND account_id = ?`,
+    [id],
+  );
+}
+
+async function countActive(db: EntityManager, accountId: string): Promise<number> {
+  const [{ active }] = await db.query<[{ active: string }]>(
+    `SELECT COUNT(*) AS active ${ACTIVE} AND account_id = ?`,
+    [accountId],
+  );
+  return Number(active);
+}
+
+/** Stands in for the head of an empty line, so that running requests lie behind it. */
+async function lastPlaceGiven(db: EntityManager, engine: string): Promise<number> {
+  const [{ place }] = await db.query<[{ place: string | null }]>(
+    `SELECT MAX(last_place) + 1 AS place ${ACTIVE} AND engine = ?`,
+    [engine],
+  );
+  return Number(place);
+}
+
+function assertBacklog(withThisOne: number, limit: number): void {
+  if (withThisOne <= limit) return;
+  throw new Problem(
+    'backlog_full',
+    `The account already has its limit of ${limit} active requests. Wait for one, or cancel one.`,
+  );
+}

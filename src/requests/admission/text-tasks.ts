@@ -1,0 +1,25 @@
+import { decode } from '../../text/decode.js';
+import { detectLanguage } from '../../text/detect.js';
+import { DocumentError } from '../../text/document.js';
+import { split } from '../../text/split.js';
+
+const TASKS = { decode, detectLanguage, split };
+
+export type Tasks = typeof TASKS;
+
+export interface Task {
+  name: keyof Tasks;
+  args: unknown[];
+}
+
+/** An error loses its class on the way between threads, so a refusal travels as a value. */
+export type Reply = { value: unknown } | Pick<DocumentError, 'code' | 'message'>;
+
+export default function perform({ name, args }: Task): Reply {
+  try {
+    return { value: Reflect.apply(TASKS[name], undefined, args) };
+  } catch (error) {
+    if (error instanceof DocumentError) return { code: error.code, message: error.message };
+    throw error;
+  }
+}

@@ -1,0 +1,11 @@
+import { Module } from '@nestjs/common';
+import { Closer } from './closer.js';
+import { Housekeeping } from './housekeeping.js';
+
+/** Every role closes the requests that it finds to be over. */
+@Module({ providers: [Closer], exports: [Closer] })
+export class ClosingModule {}
+
+/** For the settler role. */
+@Module({ imports: [ClosingModule], providers: [Housekeeping] })
+export class HousekeepingModule {}

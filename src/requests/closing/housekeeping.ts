@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { NOW } from '../../database/clock.js';
+import { Database, type Written } from '../../database/database.js';
+import { SerialTask } from '../../lifecycle/serial-task.js';
+import { Closer } from './closer.js';
+
+const FORGET_KEYS = 1000;
+
+/** A request whose caller or node is gone has nobody else to close it, and would go unbilled. */
+@Injectable()
+export class Housekeeping {
+  private readonly closing = new SerialTask('CloseOverdue', () => this.closer.catchUp());
+  private readonly forgetting = new SerialTask('ForgetKeys', () => this.forgetOldKeys());
+
+  constructor(
+    private readonly database: Database,
+    private readonly closer: Closer,
+  ) {}
+
+  @Interval(1000)
+  closeOverdue(): void {
+    this.closing.wake();
+  }
+
+  @Interval(60_000)
+  forgetKeys(): void {
+    this.forgetting.wake();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all([this.closing.stop(), this.forgetting.stop()]);
+  }
+
+  async forgetOldKeys(): Promise<boolean> {
+    const { affectedRows } = await this.database.query<Written>(
+      `DELETE FROM idempotency_keys WHERE forget_at < ${NOW} ORDER BY forget_at LIMIT ${FORGET_KEYS}`,
+    );
+    return affectedRows === FORGET_KEYS;
+  }
+}

@@ -1,0 +1,35 @@
+import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Access } from '../../http/access.js';
+import { type Page, PageOf } from '../../http/paging.js';
+import { ID_PARAM } from '../../http/rules.js';
+import { RequestReader } from '../reading/request-reader.js';
+import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';
+import { adminSummaryOf } from '../reading/view.js';
+import { Requests } from '../requests.js';
+import { AdminRequestsQuery } from './request-fields.dto.js';
+
+@ApiTags('Administration')
+@Access('admin')
+@Controller('v1/admin/requests')
+export class AdminRequestsController {
+  constructor(
+    private readonly requests: Requests,
+    private readonly reader: RequestReader,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List the unsettled requests of every account, or of one' })
+  @ApiOkResponse({ type: PageOf(AdminRequestSummary) })
+  list(@Query() { accountId, ...query }: AdminRequestsQuery): Promise<Page<AdminRequestSummary>> {
+    return this.reader.list(accountId ? { accountId } : {}, query, adminSummaryOf);
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @ApiOperation({ summary: "Cancel any account's request" })
+  @ApiOkResponse({ type: RequestView })
+  cancel(@Param('id', ID_PARAM) id: string): Promise<RequestView> {
+    return this.requests.cancel({}, id);
+  }
+}

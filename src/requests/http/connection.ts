@@ -1,0 +1,11 @@
+import type { Response } from 'express';
+import type { Waiter } from '../requests.js';
+
+export function waiterOn(response: Response): Waiter {
+  return {
+    onHangUp(listener: () => void): void {
+      if (response.destroyed) listener();
+      else response.once('close', listener);
+    },
+  };
+}

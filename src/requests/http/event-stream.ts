@@ -1,0 +1,90 @@
+import type { Response } from 'express';
+import { asProblem, problemBody } from '../../http/problem.filter.js';
+import type { SegmentRow } from '../../segments/read-segments.js';
+import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
+import { segmentViewOf } from '../reading/view.js';
+import type { Waiter } from '../requests.js';
+import type { Follower } from '../waiting/fan-in.js';
+import { waiterOn } from './connection.js';
+
+export const EVENT_STREAM = 'text/event-stream';
+
+/** Well under the idle timeout of common proxies. */
+const KEEP_ALIVE_MS = 10_000;
+/** The poll asks for the earliest gaps only, which keeps its statement small. */
+const MAX_RUNS = 100;
+
+export function wantsEvents(response: Response): boolean {
+  return response.vary('Accept').req.accepts('json', EVENT_STREAM) === EVENT_STREAM;
+}
+
+/**
+ * Sends `request`, a `segment` as each ends, and `result`. While the reader is behind, no segments
+ * are fetched for it: they wait in the table, not in memory.
+ */
+export class EventStream implements Follower {
+  private unsent = new Set<number>();
+  private keepAlive: NodeJS.Timeout | undefined;
+
+  constructor(private readonly response: Response) {}
+
+  /** A refusal before the first event is an ordinary error reply; a later one is an `error` event. */
+  async serve(wait: (waiter: Waiter) => Promise<RequestView>): Promise<void> {
+    try {
+      this.finish(
+        await wait({ ...waiterOn(this.response), follow: (request) => this.open(request) }),
+      );
+    } catch (error) {
+      if (!this.response.headersSent) throw error;
+      this.send('error', problemBody(asProblem(error)));
+    } finally {
+      clearInterval(this.keepAlive);
+    }
+    this.response.end();
+  }
+
+  wanted(): [number, number][] {
+    const runs: [number, number][] = [];
+    if (this.response.writableNeedDrain) return runs;
+    for (const index of this.unsent) {
+      const last = runs.at(-1);
+      if (last?.[1] === index - 1) last[1] = index;
+      else if (runs.length === MAX_RUNS) break;
+      else runs.push([index, index]);
+    }
+    return runs;
+  }
+
+  take(row: SegmentRow): void {
+    this.sendSegment(segmentViewOf(row, { status: 'active', closedAt: null }));
+  }
+
+  private open(request: RequestSummary): Follower {
+    this.unsent = new Set(Array(request.counts.total).keys());
+    this.response.status(200).set({
+      'Content-Type': `${EVENT_STREAM}; charset=utf-8`,
+      'Cache-Control': 'no-store',
+      'X-Accel-Buffering': 'no',
+    });
+    this.send('request', request);
+    this.keepAlive = setInterval(() => {
+      if (!this.response.writableNeedDrain) this.response.write(': keep-alive\n\n');
+    }, KEEP_ALIVE_MS);
+    return this;
+  }
+
+  private finish(view: RequestView): void {
+    // A node that shuts down leaves a watched request running. The reader reconnects to another.
+    if (view.status === 'active') return;
+    for (const segment of view.segments) this.sendSegment(segment);
+    this.send('result', view);
+  }
+
+  private sendSegment(segment: SegmentView): void {
+    if (this.unsent.delete(segment.index)) this.send('segment', segment);
+  }
+
+  private send(event: string, data: object): void {
+    this.response.write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
+  }
+}

@@ -1,0 +1,132 @@
+import { IntersectionType } from '@nestjs/swagger';
+import { IsIn } from 'class-validator';
+import { OneAccount } from '../../billing/period.js';
+import { canonicalLanguage } from '../../engines/languages.js';
+import { PageQuery } from '../../http/paging.js';
+import { IsWholeNumber, MustBe, Optional } from '../../http/rules.js';
+import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../text/document.js';
+import { MAX_SEGMENT_CHARACTERS } from '../../text/limits.js';
+import { TEXT_SCHEMA } from '../reading/view.dto.js';
+import {
+  type Fallback,
+  FALLBACKS,
+  MAX_LANGUAGE_LENGTH,
+  REQUEST_STATUSES,
+  type RequestStatus,
+} from '../request.entity.js';
+import {
+  DEFAULT_DEADLINE_MS,
+  DEFAULT_SEGMENT_CHARACTERS,
+  MAX_ASYNC_DEADLINE_MS,
+  MAX_DEADLINE_MS,
+  MIN_DEADLINE_MS,
+} from '../submission.js';
+
+const MAX_PARAMS_CHARACTERS = 8192;
+const MAX_PARAMS_DEPTH = 32;
+
+const IsLanguage = MustBe(
+  'a BCP 47 language tag, such as "en" or "pt-BR"',
+  (value) =>
+    typeof value === 'string' &&
+    value.length <= MAX_LANGUAGE_LENGTH &&
+    (canonicalLanguage(value)?.length ?? Infinity) <= MAX_LANGUAGE_LENGTH,
+);
+
+function isStrings(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string');
+}
+
+function isShallow(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  return depth > 0 && Object.values(value).every((child) => isShallow(child, depth - 1));
+}
+
+function isParams(value: unknown): boolean {
+  if (typeof value !== 'object' || Array.isArray(value)) return false;
+  return (
+    isShallow(value, MAX_PARAMS_DEPTH) && JSON.stringify(value).length <= MAX_PARAMS_CHARACTERS
+  );
+}
+
+/** The fields that can also stand in the query string, when the body is a file. */
+export class RequestOptions {
+  @Optional({ enum: FORMATS, default: 'text' })
+  @IsIn(FORMATS)
+  format?: Format;
+
+  @Optional({ description: 'Detected if left out.' })
+  @IsLanguage
+  sourceLang?: string;
+
+  @Optional({ description: '`http` and `module` engines need no languages.' })
+  @IsLanguage
+  targetLang?: string;
+
+  @Optional({ description: 'By default, the first published one that takes the languages.' })
+  @MustBe("an engine's name", (value) => typeof value === 'string' && value.length <= 64)
+  engine?: string;
+
+  @Optional({ type: Object, description: 'Passed to the engine.' })
+  @MustBe(
+    `a JSON object of at most ${MAX_PARAMS_CHARACTERS} characters and ${MAX_PARAMS_DEPTH} levels`,
+    isParams,
+  )
+  params?: Record<string, unknown>;
+
+  @Optional({
+    default: DEFAULT_DEADLINE_MS,
+    minimum: MIN_DEADLINE_MS,
+    maximum: MAX_ASYNC_DEADLINE_MS,
+    description: `At most ${MAX_DEADLINE_MS} for a caller that waits.`,
+  })
+  @IsWholeNumber(MIN_DEADLINE_MS, MAX_ASYNC_DEADLINE_MS)
+  deadlineMs?: number;
+
+  @Optional({ default: DEFAULT_SEGMENT_CHARACTERS, minimum: 10, maximum: MAX_SEGMENT_CHARACTERS })
+  @IsWholeNumber(10, MAX_SEGMENT_CHARACTERS)
+  maxSegmentCharacters?: number;
+
+  @Optional({
+    enum: NEWLINE_MODES,
+    default: 'split',
+    description: 'Whether a line end ends a segment, or wrapped lines are one sentence.',
+  })
+  @IsIn(NEWLINE_MODES)
+  newlines?: NewlineMode;
+
+  @Optional({
+    enum: FALLBACKS,
+    default: 'none',
+    description: 'With `source`, the unfinished parts of `text` stay as they came.',
+  })
+  @IsIn(FALLBACKS)
+  fallback?: Fallback;
+}
+
+export class NewRequest extends RequestOptions {
+  @Optional({ ...TEXT_SCHEMA, description: 'Split, processed and put together again.' })
+  @MustBe(
+    'a string or an array of strings',
+    (value) => typeof value === 'string' || isStrings(value),
+  )
+  text?: string | string[];
+
+  @Optional({ type: [String], description: 'Instead of `text`: each goes to the engine as it is.' })
+  @MustBe('an array of at least one string', (value) => isStrings(value) && value.length > 0)
+  segments?: string[];
+}
+
+export class ViewQuery {
+  @Optional({ enum: ['full', 'summary'], description: 'A summary has no text and no segments.' })
+  @IsIn(['full', 'summary'])
+  view?: 'full' | 'summary';
+}
+
+export class RequestsQuery extends PageQuery {
+  @Optional({ enum: REQUEST_STATUSES })
+  @IsIn(REQUEST_STATUSES)
+  status?: RequestStatus;
+}
+
+export class AdminRequestsQuery extends IntersectionType(RequestsQuery, OneAccount) {}

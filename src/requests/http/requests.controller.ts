@@ -1,0 +1,85 @@
+import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { CurrentCaller } from '../../accounts/access.guard.js';
+import type { Caller } from '../../accounts/keys.js';
+import { Access } from '../../http/access.js';
+import { type Page, PageOf } from '../../http/paging.js';
+import { ID_PARAM } from '../../http/rules.js';
+import { RequestReader, type Scope } from '../reading/request-reader.js';
+import { RequestSummary, RequestView } from '../reading/view.dto.js';
+import { summaryOf } from '../reading/view.js';
+import { Requests } from '../requests.js';
+import { waiterOn } from './connection.js';
+import { EventStream, wantsEvents } from './event-stream.js';
+import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
+import { AnswersWithRequest, SubmitsRequest } from './requests.docs.js';
+import { SubmissionReader } from './submission-reader.js';
+
+/** Requests billed on delivery are hidden: here, their results could be read for free. */
+function scopeOf({ accountId }: Caller): Required<Scope> {
+  return { accountId, policy: 'done' };
+}
+
+@ApiTags('Requests')
+@Access('account')
+@Controller('v1/requests')
+export class RequestsController {
+  constructor(
+    private readonly requests: Requests,
+    private readonly submissions: SubmissionReader,
+    private readonly reader: RequestReader,
+  ) {}
+
+  @Post()
+  @SubmitsRequest
+  async submit(@CurrentCaller() caller: Caller, @Res() response: Response): Promise<void> {
+    const submission = await this.submissions.read(response.req);
+    if (submission.async) {
+      const view = await this.requests.submit(caller, submission);
+      response.location(`/v1/requests/${view.id}`).set('Preference-Applied', 'respond-async');
+      response.status(202).json(view);
+    } else if (wantsEvents(response)) {
+      await new EventStream(response).serve((waiter) =>
+        this.requests.submitAndWait(caller, submission, waiter),
+      );
+    } else {
+      const view = await this.requests.submitAndWait(caller, submission, waiterOn(response));
+      response.status(200).json(view);
+    }
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List the requests that are not settled yet, oldest first' })
+  @ApiOkResponse({ type: PageOf(RequestSummary) })
+  list(
+    @CurrentCaller() caller: Caller,
+    @Query() query: RequestsQuery,
+  ): Promise<Page<RequestSummary>> {
+    return this.reader.list(scopeOf(caller), query, summaryOf);
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read a request; once it is settled, a 410 carries its record' })
+  @AnswersWithRequest
+  async get(
+    @CurrentCaller() caller: Caller,
+    @Param('id', ID_PARAM) id: string,
+    @Query() { view }: ViewQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    const scope = scopeOf(caller);
+    if (wantsEvents(response)) {
+      await new EventStream(response).serve((waiter) => this.requests.watch(scope, id, waiter));
+    } else if (view === 'summary') response.json(await this.reader.summary(scope, id));
+    else response.json(await this.reader.view(scope, id));
+  }
+
+  @Post(':id/cancel')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Cancel a request; segments in flight finish and are billed' })
+  @ApiOkResponse({ type: RequestView })
+  cancel(@CurrentCaller() caller: Caller, @Param('id', ID_PARAM) id: string): Promise<RequestView> {
+    return this.requests.cancel(scopeOf(caller), id);
+  }
+}

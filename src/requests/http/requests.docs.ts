@@ -1,0 +1,48 @@
+import { applyDecorators } from '@nestjs/common';
+import {
+  ApiAcceptedResponse,
+  ApiBody,
+  ApiHeader,
+  ApiOkResponse,
+  ApiOperation,
+  getSchemaPath,
+} from '@nestjs/swagger';
+import { RequestView } from '../reading/view.dto.js';
+import { FILE_TYPES } from '../submission.js';
+import { EVENT_STREAM } from './event-stream.js';
+import { NewRequest } from './request-fields.dto.js';
+
+const EXAMPLES: Record<string, { value: NewRequest }> = {
+  'English to Spanish': {
+    value: { text: 'The house is red.\n\nThe door is green.', sourceLang: 'en', targetLang: 'es' },
+  },
+  'Pseudo-localisation, already split': {
+    value: { segments: ['Save', 'Open a file'], sourceLang: 'en', targetLang: 'en-XA' },
+  },
+};
+
+export const AnswersWithRequest = ApiOkResponse({
+  description: 'The request, whether or not every segment finished.',
+  content: {
+    'application/json': { schema: { $ref: getSchemaPath(RequestView) } },
+    [EVENT_STREAM]: {
+      schema: { type: 'string', description: 'The events `request`, `segment` and `result`.' },
+    },
+  },
+});
+
+export const SubmitsRequest = applyDecorators(
+  ApiOperation({
+    summary: 'Submit a request, and wait for it until its deadline',
+    description: `A file can be the body too, with the other fields in the query string: ${[...FILE_TYPES.keys()].join(', ')}.`,
+  }),
+  ApiBody({ type: NewRequest, examples: EXAMPLES }),
+  ApiHeader({ name: 'Prefer', required: false, enum: ['respond-async'] }),
+  ApiHeader({
+    name: 'Idempotency-Key',
+    required: false,
+    description: 'A resend with the same key and fields joins the first, and is billed once.',
+  }),
+  AnswersWithRequest,
+  ApiAcceptedResponse({ type: RequestView, description: 'With `Prefer: respond-async`.' }),
+);

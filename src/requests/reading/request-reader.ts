@@ -1,0 +1,94 @@
+import { Injectable } from '@nestjs/common';
+import { Ledger } from '../../billing/ledger/ledger.js';
+import type { Policy } from '../../billing/policy.js';
+import { Database } from '../../database/database.js';
+import { type Page, pageByCreation, type PageQuery } from '../../http/paging.js';
+import { Problem } from '../../http/problem.js';
+import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
+import { Closer, IS_OVER } from '../closing/closer.js';
+import { type RequestStatus, StoredRequest } from '../request.entity.js';
+import { settled } from './settled.js';
+import type { RequestSummary, RequestView } from './view.dto.js';
+import { summaryOf, viewOf } from './view.js';
+
+/** The requests that a reader may see. An admin's scope is empty. */
+export interface Scope {
+  accountId?: string;
+  policy?: Policy;
+}
+
+/** Reads without locks, on any node. A request that is over is closed before it is shown. */
+@Injectable()
+export class RequestReader {
+  constructor(
+    private readonly database: Database,
+    private readonly closer: Closer,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async view(scope: Scope, id: string): Promise<RequestView> {
+    const request = await this.find(scope, id, true);
+    const rows = await this.database.run((db) => readSegments(db, id));
+    if (rows.length < request.totalSegments) throw await this.gone(scope, id);
+    this.sweepIfNeeded(request);
+    return viewOf(request, rows);
+  }
+
+  async summary(scope: Scope, id: string): Promise<RequestSummary> {
+    const request = await this.find(scope, id);
+    const tallies = (await this.database.run((db) => tallySegments(db, [id]))).get(id);
+    if (tallies === undefined && request.totalSegments > 0) throw await this.gone(scope, id);
+    this.sweepIfNeeded(request);
+    return summaryOf(request, tallies ?? []);
+  }
+
+  async list<T>(
+    scope: Scope,
+    query: PageQuery & { status?: RequestStatus },
+    show: (request: StoredRequest, tallies: Tally[]) => T,
+  ): Promise<Page<T>> {
+    await this.closer.catchUp(scope.accountId);
+    const where = query.status ? { ...scope, status: query.status } : scope;
+    return this.database.run(async (db) => {
+      const page = await pageByCreation(
+        db.createQueryBuilder(StoredRequest, 'r').where(where),
+        query,
+      );
+      const tallies = await tallySegments(
+        db,
+        page.data.map(({ id }) => id),
+      );
+      const data = page.data.map((request) => show(request, tallies.get(request.id) ?? []));
+      return { ...page, data };
+    });
+  }
+
+  async find(scope: Scope, id: string, withLayout: boolean = false): Promise<StoredRequest> {
+    const { entities, raw } = await this.database.run((db) =>
+      db
+        .createQueryBuilder(StoredRequest, 'r')
+        .addSelect(withLayout ? ['r.layout'] : [])
+        .addSelect(IS_OVER, 'is_over')
+        .where({ ...scope, id })
+        .getRawAndEntities<{ is_over: unknown }>(),
+    );
+    const [request] = entities;
+    if (request === undefined) throw await this.gone(scope, id);
+    if (request.status !== 'active' || !Number(raw[0]?.is_over)) return request;
+    await this.closer.close(id, 'completed');
+    return this.find(scope, id, withLayout);
+  }
+
+  private sweepIfNeeded({ id, status, swept }: StoredRequest): void {
+    if (status !== 'active' && !swept) this.closer.sweepSoon(id);
+  }
+
+  private async gone({ accountId, policy }: Scope, id: string): Promise<Problem> {
+    const record = await this.ledger.recordOf(id);
+    const hidden =
+      record === null ||
+      (accountId !== undefined && record.accountId !== accountId) ||
+      (policy !== undefined && record.policy !== policy);
+    return hidden ? new Problem('not_found', `There is no request ${id}.`) : settled(record);
+  }
+}

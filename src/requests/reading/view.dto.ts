@@ -1,0 +1,82 @@
+import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
+import { REQUEST_STATUSES, type RequestStatus } from '../request.entity.js';
+
+const SEGMENT_STATUSES = [
+  'pending',
+  'processing',
+  'done',
+  'failed',
+  'timed_out',
+  'cancelled',
+] as const;
+export type SegmentStatus = (typeof SEGMENT_STATUSES)[number];
+
+const NULLABLE_STRING = { type: String, nullable: true };
+
+class SegmentError {
+  @ApiProperty() code!: string;
+  @ApiProperty() message!: string;
+}
+
+export class SegmentView {
+  @ApiProperty() index!: number;
+  @ApiPropertyOptional({ description: 'Its string in an array `text`.' }) item?: number;
+  @ApiProperty({ enum: SEGMENT_STATUSES }) status!: SegmentStatus;
+  @ApiProperty() source!: string;
+  @ApiProperty(NULLABLE_STRING) result!: string | null;
+  @ApiPropertyOptional({ description: 'It finished after the request closed.' }) late?: boolean;
+  @ApiPropertyOptional() error?: SegmentError;
+}
+
+class Counts {
+  @ApiProperty() total!: number;
+  @ApiProperty() done!: number;
+  @ApiProperty() failed!: number;
+  @ApiProperty() timedOut!: number;
+  @ApiProperty() cancelled!: number;
+}
+
+class RequestUsage {
+  @ApiProperty() inputCharacters!: number;
+  @ApiProperty() outputCharacters!: number;
+}
+
+export class RequestSummary {
+  @ApiProperty({ format: 'uuid' }) id!: string;
+  @ApiProperty({ enum: REQUEST_STATUSES }) status!: RequestStatus;
+  @ApiProperty({ description: 'Some segment is not done.' }) partial!: boolean;
+  @ApiProperty() engine!: string;
+  @ApiProperty(NULLABLE_STRING) sourceLang!: string | null;
+  @ApiProperty(NULLABLE_STRING) targetLang!: string | null;
+  @ApiProperty() createdAt!: Date;
+  @ApiProperty() deadlineAt!: Date;
+
+  @ApiProperty({ type: Date, nullable: true, description: 'The earliest settlement, once closed.' })
+  expiresAt!: Date | null;
+
+  @ApiProperty() counts!: Counts;
+  @ApiProperty({ description: 'Of the segments that are done now.' }) usage!: RequestUsage;
+}
+
+export const TEXT_SCHEMA = {
+  oneOf: [{ type: 'string' }, { type: 'array', items: { type: 'string' } }],
+};
+
+export class RequestView extends RequestSummary {
+  @ApiPropertyOptional({
+    ...TEXT_SCHEMA,
+    nullable: true,
+    description: 'Shaped like the input. Null when partial, unless `fallback` is `source`.',
+  })
+  text?: string | string[] | null;
+
+  @ApiProperty({ type: [SegmentView] })
+  segments!: SegmentView[];
+}
+
+export class AdminRequestSummary extends RequestSummary {
+  @ApiProperty({ format: 'uuid' }) accountId!: string;
+
+  @ApiProperty({ ...NULLABLE_STRING, description: 'Why the last try to settle it failed.' })
+  settlementError!: string | null;
+}

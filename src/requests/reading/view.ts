@@ -1,0 +1,91 @@
+import type { SegmentRow, Tally } from '../../segments/read-segments.js';
+import type { SegmentState } from '../../segments/segment.entity.js';
+import { assemble } from '../../text/assemble.js';
+import { plainText } from '../../text/marks.js';
+import type { StoredRequest } from '../request.entity.js';
+import type {
+  AdminRequestSummary,
+  RequestSummary,
+  RequestView,
+  SegmentStatus,
+  SegmentView,
+} from './view.dto.js';
+
+type Closure = Pick<StoredRequest, 'status' | 'closedAt'>;
+
+/** A closed request shows every unfinished segment as timed out or cancelled. */
+function statusOf(state: SegmentState, request: Closure): SegmentStatus {
+  if (state === 'done' || state === 'failed') return state;
+  if (request.status === 'cancelled') return 'cancelled';
+  return request.status === 'active' && state !== 'dropped' ? state : 'timed_out';
+}
+
+export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSummary {
+  const sum = (status: SegmentStatus, field: Exclude<keyof Tally, 'status'> = 'segments'): number =>
+    tallies.reduce(
+      (n, tally) => n + (statusOf(tally.status, request) === status ? tally[field] : 0),
+      0,
+    );
+  const { id, status, engine, sourceLang, targetLang, createdAt, deadlineAt, expiresAt } = request;
+  const counts = {
+    total: request.totalSegments,
+    done: sum('done'),
+    failed: sum('failed'),
+    timedOut: sum('timed_out'),
+    cancelled: sum('cancelled'),
+  };
+  return {
+    id,
+    status,
+    partial: counts.done < counts.total,
+    engine,
+    sourceLang,
+    targetLang,
+    createdAt,
+    deadlineAt,
+    expiresAt,
+    counts,
+    usage: {
+      inputCharacters: sum('done', 'inputCharacters'),
+      outputCharacters: sum('done', 'outputCharacters'),
+    },
+  };
+}
+
+export function adminSummaryOf(request: StoredRequest, tallies: Tally[]): AdminRequestSummary {
+  const { accountId, settleError: settlementError } = request;
+  return { ...summaryOf(request, tallies), accountId, settlementError };
+}
+
+export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
+  const view: SegmentView = {
+    index: row.index,
+    item: row.item ?? undefined,
+    status: statusOf(row.status, request),
+    source: plainText(row.source, row.marks),
+    result: row.result === null ? null : plainText(row.result, row.marks),
+  };
+  if (
+    row.status === 'done' &&
+    request.closedAt &&
+    Number(row.finishedAt) > Number(request.closedAt)
+  ) {
+    view.late = true;
+  }
+  if (row.errorCode !== null) view.error = { code: row.errorCode, message: row.errorMessage ?? '' };
+  return view;
+}
+
+export function viewOf(request: StoredRequest, rows: SegmentRow[]): RequestView {
+  const summary = summaryOf(
+    request,
+    rows.map(({ status, inputCharacters, outputCharacters }) => {
+      return { status, segments: 1, inputCharacters, outputCharacters };
+    }),
+  );
+  const segments = rows.map((row) => segmentViewOf(row, request));
+  if (request.layout === null) return { ...summary, segments };
+  const withheld = summary.partial && request.fallback === 'none';
+  const text = withheld ? null : assemble(request.layout, rows, request.targetLang);
+  return { ...summary, text, segments };
+}

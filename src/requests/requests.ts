@@ -1,0 +1,115 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, Logger } from '@nestjs/common';
+import type { Caller } from '../accounts/keys.js';
+import { DatabaseUnavailableError } from '../database/errors.js';
+import { within } from '../lifecycle/within.js';
+import { Admission } from './admission/admission.js';
+import { Closer } from './closing/closer.js';
+import { outcomeUnknown, PATIENCE_MS } from './patience.js';
+import { RequestReader, type Scope } from './reading/request-reader.js';
+import type { RequestSummary, RequestView } from './reading/view.dto.js';
+import type { Submission, Ticket } from './submission.js';
+import { FanIn, type Follower } from './waiting/fan-in.js';
+import { type Ending, type Seat, WaitingRoom } from './waiting/waiting-room.js';
+
+const RETRY_MS = 100;
+/** Reading a large request takes time even on a healthy server. */
+const PATIENCE_MS_A_SEGMENT = 0.25;
+
+/** A caller on an open connection. */
+export interface Waiter {
+  onHangUp(listener: () => void): void;
+  /** Present if the caller wants each segment as it ends. */
+  follow?(request: RequestSummary): Follower;
+}
+
+/** What callers do with requests: submit, wait and cancel. */
+@Injectable()
+export class Requests {
+  private readonly logger = new Logger(Requests.name);
+
+  constructor(
+    private readonly admission: Admission,
+    private readonly room: WaitingRoom,
+    private readonly fanIn: FanIn,
+    private readonly closer: Closer,
+    private readonly reader: RequestReader,
+  ) {}
+
+  async submit(caller: Caller, submission: Submission): Promise<RequestView> {
+    this.room.assertOpen();
+    const ticket = await this.admit(caller, submission);
+    return this.insist(ticket, performance.now(), () => this.reader.view({}, ticket.id));
+  }
+
+  submitAndWait(caller: Caller, submission: Submission, waiter: Waiter): Promise<RequestView> {
+    return this.room.seat(caller.accountId, async (seat) => {
+      waiter.onHangUp(() => seat.end('hang-up'));
+      const ticket = await this.admit(caller, submission);
+      const { id, deadline } = ticket;
+      const follower = waiter.follow?.(
+        await this.insist(ticket, deadline, () => this.reader.summary({}, id)),
+      );
+      const timer = setTimeout(seat.end, deadline - performance.now(), 'deadline');
+      const ending = await this.wait(id, seat, follower);
+      clearTimeout(timer);
+
+      // With an idempotency key the caller can come back for the result, so the work goes on.
+      const goesOn = ending === 'hang-up' && submission.idempotencyKey !== undefined;
+      return this.insist(ticket, ending === 'shutdown' ? performance.now() : deadline, async () => {
+        if (!goesOn) await this.closer.close(id, ending === 'hang-up' ? 'cancelled' : 'completed');
+        return this.reader.view({}, id);
+      });
+    });
+  }
+
+  /** Follows a request without owning it: hanging up cancels nothing. */
+  watch(
+    scope: Scope & Pick<Caller, 'accountId'>,
+    id: string,
+    waiter: Waiter,
+  ): Promise<RequestView> {
+    return this.room.seat(scope.accountId, async (seat) => {
+      waiter.onHangUp(() => seat.end('hang-up'));
+      const request = await this.reader.summary(scope, id);
+      await this.wait(id, seat, waiter.follow?.(request));
+      return this.reader.view(scope, id);
+    });
+  }
+
+  async cancel(scope: Scope, id: string): Promise<RequestView> {
+    const { status } = await this.reader.find(scope, id);
+    if (status === 'active') await this.closer.close(id, 'cancelled');
+    return this.reader.view(scope, id);
+  }
+
+  private async admit(caller: Caller, submission: Submission): Promise<Ticket> {
+    const ticket = await this.admission.admit(caller, submission);
+    this.logger.debug('admitted', { requestId: ticket.id, ...caller, segments: ticket.segments });
+    return ticket;
+  }
+
+  private wait(id: string, seat: Seat, follower: Follower | undefined): Promise<Ending> {
+    return seat.ended.finally(this.fanIn.watch(id, () => seat.end('over'), follower));
+  }
+
+  /** Retries through an outage until `until`. The request is admitted, so a plain 503 would lie. */
+  private insist<T>({ id, segments }: Ticket, until: number, work: () => Promise<T>): Promise<T> {
+    const giveUpAt =
+      Math.max(until, performance.now()) + PATIENCE_MS + segments * PATIENCE_MS_A_SEGMENT;
+    const tries = async (): Promise<T> => {
+      while (performance.now() < giveUpAt) {
+        try {
+          return await work();
+        } catch (error) {
+          if (!(error instanceof DatabaseUnavailableError)) throw error;
+          await sleep(RETRY_MS);
+        }
+      }
+      throw outcomeUnknown(id);
+    };
+    return within(giveUpAt - performance.now(), tries(), () => {
+      throw outcomeUnknown(id);
+    });
+  }
+}

@@ -1,0 +1,50 @@
+import type { Policy } from '../billing/policy.js';
+import type { Format, NewlineMode } from '../text/document.js';
+import type { Fallback } from './request.entity.js';
+
+/** The types under which a file can be the body. */
+export const FILE_TYPES = new Map<string, Format>([
+  ['text/plain', 'text'],
+  ['text/html', 'html'],
+  ['text/markdown', 'markdown'],
+  ['application/x-subrip', 'srt'],
+  ['text/vtt', 'vtt'],
+]);
+
+export const DEFAULT_DEADLINE_MS = 30_000;
+export const MIN_DEADLINE_MS = 100;
+export const MAX_DEADLINE_MS = 300_000;
+export const MAX_ASYNC_DEADLINE_MS = 3_600_000;
+export const DEFAULT_SEGMENT_CHARACTERS = 500;
+
+export type Input = { text: string | string[] } | { segments: string[] };
+
+/** A request's fields, parsed, with their defaults. Languages are canonical tags. */
+export interface Fields {
+  input: Input;
+  format: Format;
+  sourceLang: string | null;
+  targetLang: string | null;
+  engine: string | undefined;
+  params: Record<string, unknown>;
+  deadlineMs: number;
+  maxSegmentCharacters: number;
+  newlines: NewlineMode;
+  fallback: Fallback;
+}
+
+/** A request as any route hands it in. */
+export interface Submission {
+  fields: Fields;
+  policy: Policy;
+  async: boolean;
+  idempotencyKey: string | undefined;
+}
+
+/** An admitted request. */
+export interface Ticket {
+  id: string;
+  segments: number;
+  /** On this process's monotonic clock. */
+  deadline: number;
+}
