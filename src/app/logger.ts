@@ -1,0 +1,26 @@
+import { ConsoleLogger, type LogLevel } from '@nestjs/common';
+import type { Settings } from '../config/settings.js';
+
+const LEVELS: LogLevel[] = ['debug', 'log', 'warn', 'error', 'fatal'];
+
+/** Nest's account of its own start-up, a line for each module and route. */
+const START_UP = /^(NestFactory|InstanceLoader|RoutesResolver|RouterExplorer|NestApplication)$/;
+
+/** One JSON object a line, or plain lines when the output is a terminal. */
+export class AppLogger extends ConsoleLogger {
+  constructor({ logLevel }: Settings) {
+    const terminal = process.stdout.isTTY === true;
+    super({
+      prefix: 'Fanfold',
+      json: !terminal,
+      colors: terminal,
+      compact: true,
+      flattenParams: true,
+      logLevels: LEVELS.slice(LEVELS.indexOf(logLevel === 'info' ? 'log' : logLevel)),
+    });
+  }
+
+  override log(message: unknown, ...rest: unknown[]): void {
+    if (!START_UP.test(String(rest.at(-1)))) super.log(message, ...rest);
+  }
+}

@@ -1,0 +1,87 @@
+import type { Server } from 'node:http';
+import { type INestApplication, Logger } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import type { NestExpressApplication } from '@nestjs/platform-express';
+import { SetupError } from '../config/env.js';
+import type { Environment } from '../config/environment.js';
+import { Settings } from '../config/settings.js';
+import { openDatabase } from '../database/open-database.js';
+import { FieldsPipe } from '../http/fields.js';
+import { serveOpenApi } from '../http/openapi.js';
+import { ProblemFilter } from '../http/problem.filter.js';
+import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
+import { within } from '../lifecycle/within.js';
+import { AppModule } from './app.module.js';
+import { ENTITIES } from './entities.js';
+import { AppLogger } from './logger.js';
+
+/** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
+const KEEP_ALIVE_MS = 75_000;
+
+export interface Service {
+  /** Null for a process that listens on no port. */
+  url: string | null;
+  app: INestApplication;
+  stop(): Promise<void>;
+}
+
+const logger = new Logger('Fanfold');
+
+/** Runs the roles in `ROLE`, and resolves once they serve. */
+export async function serve(environment: Environment): Promise<Service> {
+  const settings = new Settings(environment);
+  Logger.overrideLogger(new AppLogger(settings));
+  const dataSource = await openDatabase(settings, ENTITIES);
+  let app: NestExpressApplication | undefined;
+  try {
+    app = await NestFactory.create<NestExpressApplication>(
+      await AppModule.forRoles(settings, dataSource),
+      { bodyParser: false, abortOnError: false },
+    );
+    const url = await listen(app, settings);
+    logger.log('serving', { roles: [...settings.roles], url });
+    const started = app;
+    return { url, app, stop: () => stop(started, settings) };
+  } catch (error) {
+    await (app === undefined ? dataSource.destroy() : stop(app, settings));
+    throw error;
+  }
+}
+
+/** Resolves at the first signal to stop. Repeats are ignored, since npm forwards Ctrl-C again. */
+export function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve());
+  });
+}
+
+async function listen(app: NestExpressApplication, settings: Settings): Promise<string | null> {
+  const api = settings.roles.has('api');
+  app.disable('x-powered-by').disable('etag');
+  app.useGlobalFilters(new ProblemFilter()).useGlobalPipes(new FieldsPipe());
+  if (api) serveOpenApi(app);
+  await app.init();
+
+  const [name, port] = api ? ['PORT', settings.port] : ['OPS_PORT', settings.opsPort];
+  if (port === undefined) return null;
+  app.getHttpServer().keepAliveTimeout = KEEP_ALIVE_MS;
+  await app.listen(port, settings.host).catch((error: Error) => {
+    throw new SetupError(
+      `Cannot listen on HOST=${settings.host} ${name}=${port}: ${error.message}`,
+    );
+  });
+  return app.getUrl();
+}
+
+async function stop(app: INestApplication, { shutdownGraceMs }: Settings): Promise<void> {
+  logger.log('stopping');
+  app.get(Shutdown).begin();
+  const server = app.getHttpServer() as Server;
+  // A connection that falls idle after the server has closed would hold it open.
+  const closingIdle = setInterval(() => server.listening || server.closeIdleConnections(), 50);
+  await within(shutdownGraceMs + 2 * LAST_WRITES_MS, app.close(), () => {
+    logger.warn('stopped before all was written; leases and deadlines cover the rest');
+    server.closeAllConnections();
+  });
+  clearInterval(closingIdle);
+}

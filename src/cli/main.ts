@@ -1,0 +1,28 @@
+import { Command } from 'commander';
+import { SetupError } from '../config/env.js';
+import { VERSION } from '../config/version.js';
+
+const program = new Command('fanfold')
+  .description('Splits requests over a fleet of workers, and bills what was done.')
+  .version(VERSION);
+
+program
+  .command('serve')
+  .description('run the roles in ROLE against DATABASE_URL')
+  .action(async () => {
+    const { loadEnvironment } = await import('../config/environment.js');
+    const { serve, stopSignal } = await import('../app/serve.js');
+    const stopped = stopSignal();
+    const service = await serve(await loadEnvironment());
+    await stopped;
+    await service.stop();
+    // A frozen database or a user's module may still hold handles.
+    process.exit(0);
+  });
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof SetupError ? `fanfold: ${error.message}` : error);
+  process.exit(1);
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { Settings } from '../config/settings.js';
+import type { Lease } from '../segments/lease.js';
+import { SegmentQueue } from '../segments/segment-queue.js';
+
+/** The reason for aborting a call whose lease this process lost or gives up. */
+export class LeaseEnded extends Error {}
+
+/** Two renewals in a row can fail before a lease runs out. */
+const RENEWALS_A_LEASE = 3;
+
+interface Held extends Lease {
+  abort: AbortController;
+  renewedAt: number;
+}
+
+/** Keeps this process's leases alive, from the claim until the write-back has committed. */
+@Injectable()
+export class LeaseKeeper {
+  private readonly held = new Map<string, Held>();
+  private renewing: Promise<void> | undefined;
+
+  constructor(
+    private readonly queue: SegmentQueue,
+    private readonly settings: Settings,
+  ) {}
+
+  /** The controller is aborted if the lease ends early. */
+  hold({ id, token }: Lease): AbortController {
+    this.held.get(id)?.abort.abort(new LeaseEnded());
+    const abort = new AbortController();
+    this.held.set(id, { id, token, abort, renewedAt: performance.now() });
+    return abort;
+  }
+
+  release({ id, token }: Lease): void {
+    if (this.held.get(id)?.token === token) this.held.delete(id);
+  }
+
+  giveUpAll(): void {
+    for (const { abort } of this.held.values()) abort.abort(new LeaseEnded());
+  }
+
+  /** Costs nothing until some lease is due, and then renews them all in one statement. */
+  renewIfDue(): Promise<void> {
+    this.renewing ??= this.renew().finally(() => (this.renewing = undefined));
+    return this.renewing;
+  }
+
+  private async renew(): Promise<void> {
+    const { leaseMs } = this.settings;
+    const now = performance.now();
+    const leases = [...this.held.values()];
+    if (leases.every(({ renewedAt }) => now - renewedAt < leaseMs / RENEWALS_A_LEASE)) return;
+    for (const lost of await this.queue.renew(leases, leaseMs)) {
+      lost.abort.abort(new LeaseEnded());
+      this.release(lost);
+    }
+    for (const lease of leases) lease.renewedAt = now;
+  }
+}

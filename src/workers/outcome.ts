@@ -1,0 +1,33 @@
+import { EngineError } from '../engines/engine.js';
+import type { Outcome } from '../segments/lease.js';
+
+const FIRST_BACKOFF_MS = 250;
+const MAX_BACKOFF_MS = 5000;
+/** No request waits longer than this, so a longer Retry-After can only be a mistake. */
+const MAX_RETRY_AFTER_MS = 3_600_000;
+
+/** The segment goes back to the queue at once, and this attempt does not count. */
+export const HAND_BACK: Outcome = { kind: 'retry', delayMs: 0, refund: true };
+
+/** How long to leave an engine alone after its `failures`-th failure in a row. */
+export function backoffMs(failures: number, { retryAfterMs = 0 }: EngineError): number {
+  const doubled = Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), MAX_BACKOFF_MS);
+  return Math.max(doubled * (0.5 + Math.random() / 2), Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
+}
+
+/** An engine's stray exception may quote the text or a secret, so its message is not passed on. */
+export function asEngineError(error: unknown): EngineError {
+  if (error instanceof EngineError) return error;
+  return new EngineError('passing', 'engine_error', 'The engine failed unexpectedly.');
+}
+
+export function outcomeOf(error: EngineError, attempt: number, maxAttempts: number): Outcome {
+  if (error.kind === 'unavailable') {
+    // Workers that have not yet been told to wait must not pass this segment round.
+    return { kind: 'retry', delayMs: backoffMs(1, error), refund: true };
+  }
+  if (error.kind === 'passing' && attempt < maxAttempts) {
+    return { kind: 'retry', delayMs: backoffMs(attempt, error), refund: false };
+  }
+  return { kind: 'failed', code: error.code, message: error.message.slice(0, 500).toWellFormed() };
+}

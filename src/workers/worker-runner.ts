@@ -1,0 +1,110 @@
+import { hostname } from 'node:os';
+import { Inject, Injectable } from '@nestjs/common';
+import { Interval } from '@nestjs/schedule';
+import { Catalog } from '../catalog/catalog.js';
+import { Settings } from '../config/settings.js';
+import type { OpenEngine } from '../engines/engine.js';
+import { SerialTask } from '../lifecycle/serial-task.js';
+import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
+import { within } from '../lifecycle/within.js';
+import { Closer } from '../requests/closing/closer.js';
+import type { Appetite, Claimed } from '../segments/claim.js';
+import { SegmentQueue } from '../segments/segment-queue.js';
+import { LeaseKeeper } from './lease-keeper.js';
+import { SegmentRunner } from './segment-runner.js';
+import { Slots } from './slots.js';
+
+export const OPEN_ENGINES = Symbol('open engines');
+
+/** An idle worker costs 20 probes a second, and starts new work 25 ms late on average. */
+const TICK_MS = 50;
+/** Bounds the size of a claim's statements when an engine has thousands of slots. */
+const MAX_CLAIM = 500;
+
+/** Pulls work for the free slots. One claim runs at a time, so at most one can race a cancel. */
+@Injectable()
+export class WorkerRunner {
+  private readonly ownerId = `${encodeURIComponent(hostname()).slice(0, 80)}:${process.pid}`;
+  private readonly claiming = new SerialTask('Claim', () => this.fillSlots());
+  private readonly renewing = new SerialTask('Renew', () => this.leases.renewIfDue());
+  private readonly running = new Set<Promise<void>>();
+  private readonly slots: Slots[];
+  private suspectRunning = false;
+
+  constructor(
+    @Inject(OPEN_ENGINES) private readonly engines: OpenEngine[],
+    private readonly queue: SegmentQueue,
+    private readonly segments: SegmentRunner,
+    private readonly leases: LeaseKeeper,
+    private readonly closer: Closer,
+    private readonly catalog: Catalog,
+    private readonly shutdown: Shutdown,
+    private readonly settings: Settings,
+  ) {
+    this.slots = engines.map((engine) => new Slots(engine));
+  }
+
+  onModuleInit(): Promise<void> {
+    return this.catalog.publish(this.engines.map(({ description }) => description));
+  }
+
+  @Interval(TICK_MS)
+  tick(): void {
+    this.renewing.wake();
+    this.claiming.wake();
+  }
+
+  /** Stops claiming, lets calls finish within the grace time, and hands back the rest. */
+  async beforeApplicationShutdown(): Promise<void> {
+    // The scheduler drops its intervals in this same hook, and the leases still need renewing.
+    const ticking = setInterval(() => this.tick(), TICK_MS);
+    await this.claiming.stop();
+    await Promise.race([Promise.all(this.running), this.shutdown.graceOver]);
+    this.leases.giveUpAll();
+    await within(LAST_WRITES_MS, Promise.all(this.running), () => []);
+    clearInterval(ticking);
+    await Promise.all([this.renewing.stop(), ...this.engines.map(({ engine }) => engine.close())]);
+  }
+
+  private async fillSlots(): Promise<boolean> {
+    // After an outage, this keeps the worker from taking over its own leases.
+    await this.leases.renewIfDue();
+    const free = this.slots.filter((slots) => slots.free > 0);
+    const unsure = free.filter((slots) => !slots.expectWork).map((slots) => this.appetiteOf(slots));
+    const found = unsure.length === 0 ? [] : await this.queue.probe(unsure);
+    for (const slots of free) {
+      if (slots.free > 0 && (slots.expectWork || found.includes(slots.engine)))
+        await this.claim(slots);
+    }
+    return this.slots.some((slots) => slots.expectWork && slots.free > 0);
+  }
+
+  private appetiteOf({ engine }: Slots): Appetite {
+    return { engine, maxAttempts: this.settings.maxAttempts, takesSuspect: !this.suspectRunning };
+  }
+
+  private async claim(slots: Slots): Promise<void> {
+    slots.expectWork = false;
+    const { segments, more, closedRequestIds } = await this.queue.claim({
+      ...this.appetiteOf(slots),
+      slots: Math.min(slots.free, MAX_CLAIM),
+      ownerId: this.ownerId,
+      leaseMs: this.settings.leaseMs,
+    });
+    slots.expectWork = more;
+    for (const id of closedRequestIds) this.closer.sweepSoon(id);
+    for (const segment of segments) this.start(segment, slots);
+  }
+
+  private start(segment: Claimed, slots: Slots): void {
+    if (segment.suspect) this.suspectRunning = true;
+    const run = this.segments
+      .run(segment, slots, () => this.claiming.wake())
+      .finally(() => {
+        this.running.delete(run);
+        // Only now, with its outcome stored, can the next suspect no longer take this one with it.
+        if (segment.suspect) this.suspectRunning = false;
+      });
+    this.running.add(run);
+  }
+}

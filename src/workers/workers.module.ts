@@ -1,0 +1,26 @@
+import { Module } from '@nestjs/common';
+import { CatalogModule } from '../catalog/catalog.module.js';
+import { Settings } from '../config/settings.js';
+import { openEngines } from '../engines/open-engines.js';
+import { ClosingModule } from '../requests/closing/closing.module.js';
+import { SegmentsModule } from '../segments/segments.module.js';
+import { LeaseKeeper } from './lease-keeper.js';
+import { SegmentRunner } from './segment-runner.js';
+import { OPEN_ENGINES, WorkerRunner } from './worker-runner.js';
+import { WriteBacks } from './write-backs.js';
+
+@Module({
+  imports: [CatalogModule, ClosingModule, SegmentsModule],
+  providers: [
+    {
+      provide: OPEN_ENGINES,
+      inject: [Settings],
+      useFactory: ({ env }: Settings) => openEngines(env),
+    },
+    LeaseKeeper,
+    SegmentRunner,
+    WorkerRunner,
+    WriteBacks,
+  ],
+})
+export class WorkersModule {}

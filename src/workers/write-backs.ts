@@ -1,0 +1,81 @@
+import { Injectable, Logger } from '@nestjs/common';
+import { batchesOf } from '../database/batches.js';
+import { StatementError } from '../database/errors.js';
+import { SerialTask } from '../lifecycle/serial-task.js';
+import type { Outcome, WriteBack } from '../segments/lease.js';
+import { SegmentQueue } from '../segments/segment-queue.js';
+
+const NOT_STORED: Outcome = {
+  kind: 'failed',
+  code: 'result_not_stored',
+  message: 'The database refused the result.',
+};
+
+interface Waiting extends WriteBack {
+  written: () => void;
+}
+
+/**
+ * Groups write-backs: whatever finishes during one commit goes into the next. An outcome is kept
+ * until the database has taken it, however long the database is away.
+ */
+@Injectable()
+export class WriteBacks {
+  private readonly logger = new Logger(WriteBacks.name);
+  private readonly waiting = new Set<Waiting>();
+  private readonly flushing = new SerialTask(WriteBacks.name, () => this.flush());
+
+  constructor(private readonly queue: SegmentQueue) {}
+
+  write(writeBack: WriteBack): Promise<void> {
+    return new Promise((written) => {
+      this.waiting.add({ ...writeBack, written });
+      this.flushing.wake();
+    });
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.flushing.stop();
+  }
+
+  private async flush(): Promise<void> {
+    // Should a segment have been claimed twice, a statement can hold only one of its leases.
+    const distinct = [...new Map([...this.waiting].map((entry) => [entry.id, entry])).values()];
+    const sizeOf = ({ outcome }: Waiting): number =>
+      'result' in outcome ? outcome.result.length : 0;
+    try {
+      for (const group of batchesOf(distinct, sizeOf)) await this.writeGroup(group);
+    } finally {
+      if (this.waiting.size > 0) this.flushing.wake();
+    }
+  }
+
+  private async writeGroup(group: Waiting[]): Promise<void> {
+    try {
+      const lost = group.length - (await this.queue.writeBack(group));
+      if (lost > 0) this.logger.warn('dropped the outcomes of lost leases', { lost });
+    } catch (error) {
+      if (!(error instanceof StatementError)) throw error;
+      return this.isolate(group, error);
+    }
+    for (const entry of group) this.done(entry);
+  }
+
+  /** Finds the outcome that the database refuses, and fails that segment alone. */
+  private async isolate(group: Waiting[], error: StatementError): Promise<void> {
+    for (const entry of group) {
+      if (group.length === 1) {
+        this.logger.error('cannot store an outcome', { cause: error.code });
+        // If not even the failure can be stored, the lease runs out and the segment is retried.
+        if (entry.outcome === NOT_STORED) return this.done(entry);
+        entry.outcome = NOT_STORED;
+      }
+      await this.writeGroup([entry]);
+    }
+  }
+
+  private done(entry: Waiting): void {
+    this.waiting.delete(entry);
+    entry.written();
+  }
+}

@@ -1,0 +1,75 @@
+import { Client } from './client.js';
+import { TestDatabase } from './database.js';
+import { ControlledEngine } from './engine.js';
+import { FanfoldProcess } from './process.js';
+import { until } from './until.js';
+
+export const ADMIN_TOKEN = 'admin-token-of-the-tests';
+
+/** A database, a controlled engine named `test`, and the processes that a test starts on them. */
+export class Fleet {
+  processes = [];
+
+  async open(env = {}, serverUrl = undefined) {
+    this.db = await TestDatabase.create(serverUrl);
+    this.engine = await new ControlledEngine().start();
+    this.env = {
+      DATABASE_URL: this.db.url,
+      ADMIN_TOKEN,
+      PORT: '0',
+      ENGINES: 'test',
+      ENGINE_TEST_TYPE: 'http',
+      ENGINE_TEST_URL: this.engine.url,
+      WORKER_CONCURRENCY: '10',
+      ...env,
+    };
+    return this;
+  }
+
+  /** Resolves once the process serves. */
+  start(role, env = {}) {
+    const node = new FanfoldProcess(['serve'], { ...this.env, ROLE: role, ...env });
+    this.processes.push(node);
+    return node.serving();
+  }
+
+  admin(api) {
+    return new Client(api.url, ADMIN_TOKEN);
+  }
+
+  /** A new account with a key, as a client of `api` that also has `accountId` and `keyId`. */
+  async customer(api, limits = {}) {
+    const admin = this.admin(api);
+    const account = await admin.post('/v1/admin/accounts', { name: 'Test', ...limits }).expect(201);
+    const key = await admin.post(`/v1/admin/accounts/${account.body.id}/keys`).expect(201);
+    return new Client(api.url, key.body.key, { accountId: account.body.id, keyId: key.body.id });
+  }
+
+  /** Ends the retention of the closed requests now, instead of waiting for it. */
+  expire() {
+    return this.db.query(
+      'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE settle_at > UTC_TIMESTAMP(3)',
+    );
+  }
+
+  /** Resolves to a request's record, once a settler that the test runs has written it. */
+  settled(customer, id) {
+    return until(async () => {
+      await this.db.query(
+        'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE id = ? AND settle_at IS NOT NULL',
+        [id],
+      );
+      return (await customer.records()).find(({ requestId }) => requestId === id);
+    });
+  }
+
+  async killAll() {
+    await Promise.all(this.processes.splice(0).map((node) => node.stop('SIGKILL')));
+  }
+
+  async close() {
+    await this.killAll();
+    await this.engine?.stop();
+    await this.db?.drop();
+  }
+}

@@ -1,0 +1,78 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+
+/** Stands between Fanfold and its database, on loopback, and breaks the way a network does. */
+export class DatabaseProxy {
+  /** Everything that clients have sent, a chunk each. */
+  sent = [];
+  #sockets = new Set();
+  #frozen = false;
+  #trap;
+  #server = createServer({ noDelay: true }, (client) => this.#relay(client));
+
+  async start(databaseUrl) {
+    this.target = new URL(databaseUrl);
+    await once(this.#server.listen(0, '127.0.0.1'), 'listening');
+    const url = new URL(databaseUrl);
+    url.host = `127.0.0.1:${this.#server.address().port}`;
+    this.url = url.href;
+    return this;
+  }
+
+  /** Connections stay open and new ones are accepted, but nothing passes. */
+  freeze() {
+    this.#frozen = true;
+    for (const socket of this.#sockets) socket.pause();
+  }
+
+  thaw() {
+    this.#frozen = false;
+    for (const socket of this.#sockets) socket.resume();
+  }
+
+  cutAll() {
+    for (const socket of this.#sockets) socket.destroy();
+  }
+
+  /**
+   * Cuts the first connection that sends the given statements in order. The last one reaches the
+   * server if `delivered`; its answer never comes back. Resolves at the cut.
+   */
+  cutAt(patterns, { delivered }) {
+    return new Promise((sprung) => (this.#trap = { patterns, delivered, sprung }));
+  }
+
+  async stop() {
+    const closed = new Promise((resolve) => this.#server.close(resolve));
+    this.cutAll();
+    await closed;
+  }
+
+  #relay(client) {
+    const { hostname: host, port } = this.target;
+    const server = connect({ host, port: Number(port || 3306), noDelay: true });
+    let matched = 0;
+    client.on('data', (chunk) => {
+      const [text, trap] = [chunk.toString('latin1'), this.#trap];
+      this.sent.push(text.slice(0, 200));
+      if (trap?.patterns[matched]?.test(text) && ++matched === trap.patterns.length) {
+        this.#trap = undefined;
+        server.removeAllListeners('data').once('data', () => server.destroy());
+        if (!trap.delivered) server.destroy();
+        server.once('close', trap.sprung);
+      }
+      server.write(chunk);
+    });
+    server.on('data', (chunk) => client.write(chunk));
+    for (const socket of [client, server]) {
+      this.#sockets.add(socket);
+      if (this.#frozen) socket.pause();
+      socket.on('error', () => undefined);
+      socket.on('close', () => {
+        this.#sockets.delete(socket);
+        client.end();
+        server.end();
+      });
+    }
+  }
+}
