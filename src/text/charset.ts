@@ -51,7 +51,10 @@ function sampleOf(bytes: Uint8Array): Uint8Array {
 
 /** One letter in twenty may be foreign, as in a name. */
 function spellsOneLanguage(text: string, alphabets: string): boolean {
-  if (IMPLAUSIBLE.test(text)) return false;
+  // Another script, read as Latin, has whole words of accented letters.
+  const words = text.match(/\p{L}{2,}/gu)?.filter((word) => /[^A-Za-z]/.test(word)) ?? [];
+  const mixed = words.filter((word) => /[A-Za-z]/.test(word));
+  if (2 * mixed.length < words.length || IMPLAUSIBLE.test(text)) return false;
   const letters = [
     ...text
       .replace(SYMBOLS, '')

@@ -8,15 +8,7 @@ import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
 import { pack } from './pack.js';
 import { flatten, type FlatPassage, markupAt } from './passage.js';
 import type { Passage, Span, Token } from './passage.js';
-import { UNSPACED } from './scripts.js';
-import { findShielded } from './shield.js';
-
-/** A passage on its way to becoming segments. */
-interface Prose extends FlatPassage {
-  place: Place;
-  /** The end of each shielded span, by its start. */
-  shielded: Map<number, number>;
-}
+import { Prose } from './prose.js';
 
 /** Turns the passages of a request's documents into segments and the parts of its layout. */
 export class Cutter {
@@ -47,17 +39,19 @@ export class Cutter {
   }
 
   private cutPassage(flat: FlatPassage, place: Place): Part[] {
-    // In Markdown a bare address is a link, which is markup whatever the engine's setting.
-    const level = this.options.shield ? 'all' : place === 'markdown' ? 'addresses' : 'lookalikes';
-    const shielded = findShielded(flat.text, level);
-    const prose = { ...flat, place, shielded: new Map(shielded.map((s) => [s.start, s.end])) };
+    const prose = new Prose(flat, place, this.options.shield);
     const parts: Part[] = [];
     let done = 0;
-    for (const packed of pack(flat, shielded, this.options.maxSegmentCharacters, this.rules)) {
+    for (const packed of pack(
+      flat,
+      prose.shielded,
+      this.options.maxSegmentCharacters,
+      this.rules,
+    )) {
       for (const span of balancedSpans(flat, packed)) {
-        if (!hasWords(prose, span)) continue;
+        if (!prose.hasWords(span)) continue;
         append(parts, this.written(flat, done, span.start));
-        parts.push(this.addSegment(prose, span, done > 0 && isTight(flat, done, span.start)));
+        parts.push(this.addSegment(prose, span, done > 0 && prose.isTight(done, span.start)));
         done = span.end;
       }
     }
@@ -90,17 +84,18 @@ export class Cutter {
   }
 
   private fill(segment: SplitSegment, slot: Slot, prose: Prose, span: Span): void {
+    const { flat } = prose;
     const marks: Mark[] = [];
     const ids = new Map<Token | undefined, number>();
     const original: string[] = [];
     let text = '';
     for (let at = span.start, end; at < span.end; at = end) {
-      const token = prose.tokens.get(at);
+      const token = flat.tokens.get(at);
       const isShielded = prose.shielded.has(at);
-      end = prose.shielded.get(at) ?? (token ? at + 1 : endOfText(prose, at, span.end));
-      const read = prose.text.slice(at, end);
-      const raw = this.document.slice(prose.offsets[at], prose.offsets[end]);
-      if (!isShielded && !markupAt(prose, at)) {
+      end = prose.endOfRun(at, span.end);
+      const read = flat.text.slice(at, end);
+      const raw = this.document.slice(flat.offsets[at], flat.offsets[end]);
+      if (!isShielded && !markupAt(flat, at)) {
         if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
         if (raw !== read) slot.original = original;
         segment.source += read;
@@ -111,7 +106,7 @@ export class Cutter {
       const mark = isShielded ? read : side === 'single' ? SINGLE : token?.link ? LINK : PAIR;
       const id = ids.get(token?.opener) ?? marks.push(mark);
       if (side === 'open') ids.set(token, id);
-      if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(prose, at, end);
+      if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(flat, at, end);
       segment.source += spell({ id, side });
       original.push(text);
       text = '';
@@ -145,22 +140,4 @@ function append(parts: Part[], more: Part[]): Part[] {
     else if (part !== '') parts.push(part);
   }
   return parts;
-}
-
-function endOfText(prose: Prose, at: number, limit: number): number {
-  if (prose.tokens.size + prose.shielded.size === 0) return limit;
-  while (at < limit && !prose.tokens.has(at) && !prose.shielded.has(at)) at++;
-  return at;
-}
-
-function hasWords(prose: Prose, { start, end }: Span): boolean {
-  for (let at = start; at < end; at = prose.shielded.get(at) ?? at + 1) {
-    if (!prose.shielded.has(at) && !markupAt(prose, at) && prose.text[at]?.trim()) return true;
-  }
-  return false;
-}
-
-function isTight({ text }: FlatPassage, end: number, start: number): boolean {
-  const around = text.slice(Math.max(0, end - 2), start + 2);
-  return /^[\ufff9\ufffb]*$/.test(text.slice(end, start)) && UNSPACED.test(around);
 }

@@ -21,7 +21,10 @@ export function decode(bytes: Uint8Array, format: Format, declaredCharset?: stri
     utf16Order(head) ??
     (declaredCharset ? knownCharset(declaredCharset) : undeclaredCharset(bytes, head, format));
   const text = decodeStrictly(bytes, charset);
-  if (text.includes('\0') || isBinary(text.slice(0, HEAD_BYTES))) throw binary();
+  if (isBinary(text.slice(0, HEAD_BYTES))) throw binary();
+  if (text.includes('\0')) {
+    throw unreadable(`Line ${lineOf('\0', text)} of the file has a NUL character. Remove it.`);
+  }
   return text;
 }
 
@@ -36,7 +39,9 @@ function knownCharset(label: string): string {
 
 /** In UTF-16 a space, a line end or an ASCII letter has a zero byte on one side. */
 function utf16Order(head: string): string | undefined {
-  if (!head.includes('\0')) return undefined;
+  // A stray NUL in other text is outnumbered by its spaces and line ends.
+  const zeros = head.split('\0').length - 1;
+  if (zeros < 2 || 2 * zeros < head.split(/[ \n]/).length) return undefined;
   const weight = (low: string, high: string): number =>
     high !== '\0' ? 0 : /[ \n\r]/.test(low) ? 4 : /[!-~]/.test(low) ? 1 : 0;
   let [little, big] = [0, 0];
@@ -53,7 +58,7 @@ function undeclaredCharset(bytes: Uint8Array, head: string, format: Format): str
   // Editors that convert a page leave its meta tag behind, and nothing is valid UTF-8 by chance.
   if (isUtf8(bytes)) return meta && isAscii(bytes) ? meta : 'utf-8';
   if (meta) return meta;
-  if (head.includes('\0') || isBinary(head)) throw binary();
+  if (isBinary(head)) throw binary();
   if (isMostlyUtf8(bytes)) return 'utf-8';
   const evident = evidentCharset(bytes);
   if (evident) return evident;
@@ -86,9 +91,13 @@ function decodeStrictly(bytes: Uint8Array, charset: string): string {
   } catch {
     const lenient = new TextDecoder(charset).decode(bytes);
     if (isBinary(lenient.slice(0, HEAD_BYTES))) throw binary();
-    const line = lenient.slice(0, lenient.indexOf('\ufffd')).split(/\r\n?|\n/).length;
+    const line = lineOf('\ufffd', lenient);
     throw unreadable(`Line ${line} of the file is not valid ${charset.toUpperCase()}. ${CURE}`);
   }
+}
+
+function lineOf(character: string, text: string): number {
+  return text.slice(0, text.indexOf(character)).split(/\r\n?|\n/).length;
 }
 
 /** A stray control character happens in text. One in twenty does not. */

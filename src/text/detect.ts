@@ -40,15 +40,17 @@ export function detectLanguage(
   const [best] = ranked;
   if (best === undefined) return undefined;
 
-  const isOutscored = scoreOf(best) < 0.9 * scoreOf(result.language);
-  const isClear = result.isReliable() && Buffer.byteLength(sample) >= CLEAR_BYTES;
+  const isAscii = /^[ -~]*$/.test(sample);
+  const isUnknown = result.language === '' && !isAscii;
+  const isOutscored = isUnknown || scoreOf(best) < 0.9 * scoreOf(result.language);
+  const isClear = (isUnknown || result.isReliable()) && Buffer.byteLength(sample) >= CLEAR_BYTES;
   // The library cannot rule out a language that it does not know.
-  const isOnlyAndUnknown = ranked.length === 1 && !KNOWN.includes(libraryName(best));
-  if (isClear && isOutscored && !isOnlyAndUnknown) return undefined;
+  const isBeyondLibrary = ranked.length === 1 && !KNOWN.includes(libraryName(best));
+  if ((isClear && isOutscored && !isBeyondLibrary) || (isUnknown && !candidates)) return undefined;
 
-  // A word or two in plain ASCII that looks like nothing in particular is most often English.
-  const isGuess = !result.isReliable() && scoreOf(best) < 0.75 && /^[ -~]*$/.test(sample);
-  const chosen = (isGuess && ranked.find((tag) => libraryName(tag) === 'en')) || best;
+  // A word or two that looks like nothing in particular is most often English, if it is ASCII.
+  const isGuess = !result.isReliable() && scoreOf(best) < 0.75;
+  const chosen = ranked.find((tag) => isGuess && (libraryName(tag) === 'en') === isAscii) ?? best;
   const variants = ranked.filter((tag) => libraryName(tag) === libraryName(chosen));
   const language = libraryName(chosen) === 'zh' ? chineseOf(sample, variants, candidates) : chosen;
   const certainty = result.isReliable() && !isOutscored ? 100 : 50;

@@ -9,10 +9,14 @@ const MAX_TAGS = 200;
 /** Cuts a passage into spans of at most `cap` characters. Only one grapheme can be longer. */
 export function* pack(
   flat: FlatPassage,
-  shielded: Span[],
+  shielded: Map<number, number>,
   cap: number,
   rules: SentenceRules,
 ): Generator<Span> {
+  if (flat.text.length <= cap && flat.tokens.size <= MAX_TAGS) {
+    yield { start: 0, end: flat.text.length };
+    return;
+  }
   const text = mask(flat.text, shielded);
   let sentences: Set<number> | undefined;
   for (let start = 0, end; start < text.length; start = end) {
@@ -27,9 +31,9 @@ export function* pack(
 }
 
 /** Turns each shielded span into one grapheme of the same length, which nothing will cut. */
-function mask(text: string, shielded: Span[]): string {
+function mask(text: string, shielded: Map<number, number>): string {
   let masked = '';
-  for (const { start, end } of shielded) {
+  for (const [start, end] of shielded) {
     masked += text.slice(masked.length, start) + STAND_IN.object.padEnd(end - start, '\u200c');
   }
   return masked + text.slice(masked.length);

@@ -63,5 +63,5 @@ export function flatten(document: string, passage: Passage): FlatPassage {
 }
 
 export function markupAt(flat: FlatPassage, at: number): Token | undefined {
-  return flat.text.charAt(at) >= STAND_IN.open ? flat.tokens.get(at) : undefined;
+  return flat.text.charCodeAt(at) >= 0xfff9 ? flat.tokens.get(at) : undefined;
 }

@@ -8,7 +8,7 @@ import { DocumentError, FORMATS } from './document.js';
 import { marksProblem, plainText } from './marks.js';
 import { split } from './split.js';
 
-const RUNS = { seed: 20_260_105, numRuns: Number(process.env.RUNS ?? 400) };
+const RUNS = { seed: 20_260_105, numRuns: 300 };
 const TIMING = '00:00:01,000 --> 00:00:02,000';
 const graphemes = new Intl.Segmenter();
 

@@ -28,10 +28,14 @@ const PATTERNS = {
 export type ShieldLevel = keyof typeof PATTERNS;
 
 export function findShielded(text: string, level: ShieldLevel): Span[] {
-  return Array.from(text.matchAll(PATTERNS[level]), ({ 0: found, index }) => ({
-    start: index,
-    end: index + (URL_START.test(found) ? urlLength(found) : found.length),
-  }));
+  // Not matchAll, which copies the pattern on every call.
+  const pattern = PATTERNS[level];
+  const spans: Span[] = [];
+  for (let match; (match = pattern.exec(text));) {
+    const { 0: found, index: start } = match;
+    spans.push({ start, end: start + (URL_START.test(found) ? urlLength(found) : found.length) });
+  }
+  return spans;
 }
 
 const BRACKETS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };

@@ -1,7 +1,10 @@
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
 import { DocumentError } from '../document.js';
-import { MAX_NESTING } from '../limits.js';
+import { MAX_NESTING, MAX_SEGMENTS } from '../limits.js';
 import { checkNesting } from './nesting.js';
+
+/** The parser fills up short rows, so a small table can have a great many cells. */
+const MAX_BLOCK_TOKENS = 20 * MAX_SEGMENTS;
 
 /** One turn of the inline tokenizer. markdown-it keeps no offsets, so they come from these. */
 export interface Step {
@@ -39,6 +42,13 @@ function spend(trace: Trace, work: number): void {
 function traceBlock(state: StateBlock, line: number, _end: number, silent: boolean): boolean {
   const trace = state.env as Trace;
   spend(trace, 4);
+  if (state.tokens.length > MAX_BLOCK_TOKENS) {
+    throw new DocumentError(
+      'too_large',
+      `The Markdown has too many blocks and table cells for the limit of ${MAX_SEGMENTS} segments. ` +
+        'Send it in several requests.',
+    );
+  }
   if (silent) return false;
   checkNesting(state.level);
   const start = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
@@ -83,6 +93,10 @@ function extension(state: StateInline, silent: boolean): boolean {
 // Past its own limit markdown-it drops text in silence, so ours must come first.
 export const parser = new MarkdownIt({ html: true, maxNesting: 2 * MAX_NESTING });
 parser.core.ruler.enableOnly(['normalize', 'block']);
+// As on GitHub, `- a | b` starts a list that may hold a table, so the table rule moves down.
+const [table] = parser.block.ruler.getRules('');
+if (table) parser.block.ruler.before('lheading', 'late_table', table, { alt: ['paragraph'] });
+parser.block.ruler.disable('table');
 parser.block.ruler.before('table', 'trace', traceBlock, { alt: ['blockquote'] });
 parser.inline.ruler.before('text', 'trace', traceInline);
 parser.inline.ruler.after('text', 'extension', extension);

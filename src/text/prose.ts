@@ -1,0 +1,46 @@
+import type { Place } from './layout.js';
+import { type FlatPassage, markupAt, type Span } from './passage.js';
+import { UNSPACED } from './scripts.js';
+import { findShielded } from './shield.js';
+
+/** A flat passage, and what must be shielded in it. */
+export class Prose {
+  /** The end of each shielded span, by its start. */
+  readonly shielded = new Map<number, number>();
+  /** Where tokens and shielded spans start, the last first. */
+  private readonly stops: number[];
+
+  constructor(
+    readonly flat: FlatPassage,
+    readonly place: Place,
+    shield: boolean,
+  ) {
+    // In Markdown a bare address is a link, which is markup whatever the engine's setting.
+    const level = shield ? 'all' : place === 'markdown' ? 'addresses' : 'lookalikes';
+    for (const { start, end } of findShielded(flat.text, level)) this.shielded.set(start, end);
+    this.stops = [...flat.tokens.keys(), ...this.shielded.keys()].sort((a, b) => b - a);
+  }
+
+  /** The end of the shielded span, token or plain text at `at`. Each call must ask further on. */
+  endOfRun(at: number, limit: number): number {
+    while ((this.stops.at(-1) ?? limit) < at) this.stops.pop();
+    const stop = Math.min(this.stops.at(-1) ?? limit, limit);
+    return stop > at ? stop : (this.shielded.get(at) ?? at + 1);
+  }
+
+  /** Without any, there is nothing for an engine to do. */
+  hasWords({ start, end }: Span): boolean {
+    const { flat, shielded } = this;
+    for (let at = start; at < end; at = shielded.get(at) ?? at + 1) {
+      if (!shielded.has(at) && !markupAt(flat, at) && flat.text[at]?.trim()) return true;
+    }
+    return false;
+  }
+
+  /** Whether one segment ends and the next starts with no space, in a script that writes none. */
+  isTight(end: number, start: number): boolean {
+    const { text } = this.flat;
+    const around = text.slice(Math.max(0, end - 2), start + 2);
+    return /^[\ufff9\ufffb]*$/.test(text.slice(end, start)) && UNSPACED.test(around);
+  }
+}
