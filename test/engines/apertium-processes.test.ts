@@ -2,7 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { setTimeout } from 'node:timers/promises';
+import { until } from '../support/until.js';
 import { open } from './support.js';
 
 function liveProcesses() {
@@ -29,8 +29,8 @@ function signalTagger(pipeline: number, signal: string) {
   process.kill(stages.find(({ name }) => name === 'apertium-tagger')!.pid, signal);
 }
 
-async function ended(pipelines: number[]) {
-  while (liveProcesses().some(({ group }) => pipelines.includes(group))) await setTimeout(20);
+function ended(pipelines: number[]) {
+  return until(() => !liveProcesses().some(({ group }) => pipelines.includes(group)));
 }
 
 /** A process in a group of its own, as in a terminal, that translates each line it is sent. */
