@@ -20,6 +20,16 @@ program
     process.exit(0);
   });
 
+program
+  .command('up')
+  .description('set up one machine, with a private database and a first key, and serve')
+  .action(async () => {
+    const { loadEnvironment } = await import('../config/environment.js');
+    const { up } = await import('../local/up.js');
+    await up(await loadEnvironment());
+    process.exit(0);
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -3,15 +3,8 @@ import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
 import { PrivateServer } from '../../src/local/private-server.js';
 import { readRecord } from '../../src/local/server-record.js';
-import {
-  isRunning,
-  newFolder,
-  occupy,
-  query,
-  removeFoldersAfterAll,
-  script,
-  until,
-} from './support.js';
+import { until } from '../support/until.js';
+import { isRunning, newFolder, occupy, query, removeFoldersAfterAll, script } from './support.js';
 
 // Far longer than a socket's path may be.
 const folder = join(newFolder(), `it's a $folder: ñ`, 'x'.repeat(150));

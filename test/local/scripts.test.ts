@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { isAlive } from '../../src/local/processes.js';
 import { readRecord } from '../../src/local/server-record.js';
-import { isRunning, newFolder, Program, removeFoldersAfterAll, ROOT, until } from './support.js';
+import { until } from '../support/until.js';
+import { isRunning, newFolder, Program, removeFoldersAfterAll, ROOT } from './support.js';
 
 removeFoldersAfterAll();
 

@@ -4,11 +4,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
 import { nameOf, signalGroup } from '../../src/local/processes.js';
+import { until } from '../support/until.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -32,14 +32,6 @@ export function newFolder() {
   return folders.at(-1);
 }
 
-export async function until(condition, explain = () => String(condition)) {
-  for (const deadline = performance.now() + 50_000; performance.now() < deadline; await sleep(25)) {
-    const value = await condition();
-    if (value) return value;
-  }
-  throw new Error(`Waited in vain for: ${explain()}`);
-}
-
 export const isRunning = (pid) => nameOf(pid) !== undefined;
 
 /** A program in a process group of its own, as a shell would start it. */
@@ -58,10 +50,9 @@ export class Program {
   }
 
   async prints(pattern) {
-    const explain = () => `${pattern} in:\n${this.output}`;
-    await until(() => pattern.test(this.output) || this.code !== undefined, explain);
+    await until(() => pattern.test(this.output) || this.code !== undefined, 55_000).catch(() => {});
     const match = pattern.exec(this.output);
-    if (match === null) throw new Error(`Ended without ${explain()}`);
+    if (match === null) throw new Error(`No ${pattern} in:\n${this.output}`);
     return match;
   }
 
