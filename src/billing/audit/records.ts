@@ -1,0 +1,86 @@
+import type { Database } from '../../database/database.js';
+import { amountOf } from '../policy.js';
+import type { Findings } from './findings.js';
+
+const PAGE_RECORDS = 5000;
+
+/** What one pass over the ledger saw. Records never change, so it stays true. */
+export interface Survey {
+  records: number;
+  /** The highest sequence. Whatever is settled later lies above it. */
+  last: number;
+  /** The sequences between which each day's records lie. */
+  days: Map<string, [first: number, last: number]>;
+}
+
+type Row = Record<
+  | 'sequence'
+  | 'requestId'
+  | 'day'
+  | 'inputCharacters'
+  | 'outputCharacters'
+  | 'inputMicrosPerMillion'
+  | 'outputMicrosPerMillion'
+  | 'amountMicros',
+  string
+>;
+
+/** Checks the number and the amount of every record that is settled now. */
+export async function checkRecords(database: Database, findings: Findings): Promise<Survey> {
+  const [ends] = await database.query<[Record<'head' | 'first' | 'last', string | null>]>(
+    `SELECT (SELECT sequence FROM ledger_head WHERE id = 1) AS head,
+       MIN(sequence) AS first, MAX(sequence) AS last FROM metering_records`,
+  );
+  const [head, first, last] = [Number(ends.head), Number(ends.first ?? 1), Number(ends.last)];
+  if (ends.head === null) findings.add('numbering', 'ledger_head has lost its row.');
+  if (first < 1) findings.add('numbering', `Record ${first} is numbered below 1.`);
+  if (last > head) findings.add('numbering', `Record ${last} lies past ledger_head, at ${head}.`);
+
+  const survey: Survey = { records: 0, last, days: new Map() };
+  let previous = Math.min(first, 1) - 1;
+  let rows: Row[];
+  do {
+    rows = await readPage(database, previous, last);
+    for (const row of rows) {
+      const sequence = Number(row.sequence);
+      reportMissing(Math.max(previous + 1, 1), Math.min(sequence - 1, head), findings);
+      checkAmount(row, findings);
+      survey.days.set(row.day, [survey.days.get(row.day)?.[0] ?? sequence, sequence]);
+      previous = sequence;
+    }
+    survey.records += rows.length;
+  } while (rows.length === PAGE_RECORDS && previous < last);
+  reportMissing(Math.max(previous + 1, 1), head, findings);
+  return survey;
+}
+
+function readPage(database: Database, after: number, upTo: number): Promise<Row[]> {
+  return database.query(
+    `SELECT sequence, request_id AS requestId, DATE(requested_at) AS day,
+       input_characters AS inputCharacters, input_micros_per_million AS inputMicrosPerMillion,
+       output_characters AS outputCharacters, output_micros_per_million AS outputMicrosPerMillion,
+       amount_micros AS amountMicros
+     FROM metering_records WHERE sequence > ? AND sequence <= ?
+     ORDER BY sequence LIMIT ${PAGE_RECORDS}`,
+    [after, upTo],
+  );
+}
+
+function reportMissing(from: number, to: number, findings: Findings): void {
+  if (from === to) findings.add('numbering', `Record ${from} is missing.`);
+  if (from < to) findings.add('numbering', `Records ${from} to ${to} are missing.`);
+}
+
+function checkAmount(row: Row, findings: Findings): void {
+  const amount = amountOf({
+    ...row,
+    inputCharacters: Number(row.inputCharacters),
+    outputCharacters: Number(row.outputCharacters),
+  });
+  if (amount === BigInt(row.amountMicros)) return;
+  findings.add(
+    'amount',
+    `Record ${row.sequence} (request ${row.requestId}) has amount_micros ${row.amountMicros}, ` +
+      `but its characters and prices give ${amount}.`,
+  );
+}

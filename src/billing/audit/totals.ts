@@ -1,0 +1,99 @@
+import type { Database } from '../../database/database.js';
+import { DAY_KEY, DAY_SUMS } from '../ledger/append.js';
+import { type Findings, MAX_LISTED } from './findings.js';
+import type { Survey } from './records.js';
+
+/** A day of many millions of records takes longer than any other statement. */
+const LIMIT_MS = 30 * 60_000;
+
+/** The columns of `usage_days`, in the order of `DAY_SUMS`. */
+const DAY_COLUMNS = [
+  'requests',
+  'input_characters',
+  'output_characters',
+  'amount_micros',
+  'first_sequence',
+  'last_sequence',
+];
+
+type Row = Record<string, string | null>;
+
+/**
+ * Compares `usage_days` with the records, in both directions. It goes day by day, since one
+ * snapshot of the whole ledger would keep the server from purging the queue's old rows meanwhile.
+ */
+export async function checkDays(
+  database: Database,
+  survey: Survey,
+  findings: Findings,
+): Promise<void> {
+  const summed = await database.query<{ day: string }[]>('SELECT DISTINCT day FROM usage_days');
+  const days = new Set([...survey.days.keys(), ...summed.map(({ day }) => day)]);
+  for (const day of [...days].sort()) {
+    for (const row of await wrongSums(database, day, survey)) {
+      findings.add(
+        'day',
+        `The total of ${day} for account ${row.account_id}, engine ${row.engine} and key ` +
+          `${row.key_id} ${describeDifference(row)}.`,
+      );
+    }
+  }
+}
+
+function wrongSums(database: Database, day: string, { days, last }: Survey): Promise<Row[]> {
+  const sides = DAY_COLUMNS.map(
+    (column) => `MAX(IF(kept, ${column}, NULL)) AS kept_${column},
+       MAX(IF(kept, NULL, ${column})) AS summed_${column}`,
+  );
+  const agree = DAY_COLUMNS.map((column) => `kept_${column} <=> summed_${column}`);
+  return compare(
+    database,
+    `SELECT account_id, engine, key_id, ${sides.join()} FROM (
+       SELECT 1 AS kept, account_id, day, engine, key_id, ${DAY_COLUMNS.join()}
+       FROM usage_days WHERE day = ?
+       UNION ALL
+       SELECT 0, ${DAY_KEY}, ${DAY_SUMS} FROM metering_records m FORCE INDEX (PRIMARY)
+       WHERE (m.sequence BETWEEN ? AND ? OR m.sequence > ?) AND DATE(m.requested_at) = ?
+       GROUP BY ${DAY_KEY}
+     ) sides GROUP BY account_id, engine, key_id HAVING NOT (${agree.join(' AND ')})`,
+    [day, ...(days.get(day) ?? [0, 0]), last, day],
+  );
+}
+
+function describeDifference(row: Row): string {
+  if (row.kept_requests === null) return 'is missing from usage_days';
+  if (row.summed_requests === null) return 'is in usage_days, but has no records';
+  return DAY_COLUMNS.map((column) => [column, row[`kept_${column}`], row[`summed_${column}`]])
+    .filter(([, kept, summed]) => kept !== summed)
+    .map(([column, kept, summed]) => `has ${column} ${kept}, but its records give ${summed}`)
+    .join('; it ');
+}
+
+/** Compares what the quotas count with the daily totals, which `checkDays` ties to the records. */
+export async function checkMonths(database: Database, findings: Findings): Promise<void> {
+  const rows = await compare(
+    database,
+    `SELECT account_id, month, SUM(c) AS counted, SUM(b) AS billed, SUM(r) AS reserved FROM (
+       SELECT account_id, DATE_FORMAT(month, '%Y-%m') AS month, characters AS c, 0 AS b, 0 AS r
+       FROM account_months
+       UNION ALL
+       SELECT account_id, DATE_FORMAT(day, '%Y-%m'), 0, input_characters, 0 FROM usage_days
+       UNION ALL
+       SELECT account_id, DATE_FORMAT(created_at, '%Y-%m'), 0, 0, reserved_characters FROM requests
+     ) sides GROUP BY account_id, month HAVING counted <> billed + reserved`,
+  );
+  for (const { account_id, month, counted, billed, reserved } of rows) {
+    findings.add(
+      'month',
+      `The quota of account ${account_id} counts ${counted} characters in ${month}, but ` +
+        `${billed} are billed and ${reserved} are reserved.`,
+    );
+  }
+}
+
+/** Both sides are in one statement, hence one snapshot: a settlement is wholly in it, or not. */
+function compare(database: Database, sql: string, parameters?: unknown[]): Promise<Row[]> {
+  return database.run((db) => db.query(`${sql} LIMIT ${MAX_LISTED + 1}`, parameters), {
+    limitMs: LIMIT_MS,
+  });
+}
