@@ -1,10 +1,12 @@
 import { Command } from 'commander';
-import { SetupError } from '../config/env.js';
 import { VERSION } from '../config/version.js';
+import { addAdminCommands } from './admin/commands.js';
+import { report } from './failure.js';
 
 const program = new Command('fanfold')
   .description('Splits requests over a fleet of workers, and bills what was done.')
-  .version(VERSION);
+  .version(VERSION)
+  .exitOverride();
 
 program
   .command('serve')
@@ -30,9 +32,10 @@ program
     process.exit(0);
   });
 
+addAdminCommands(program);
+
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof SetupError ? `fanfold: ${error.message}` : error);
-  process.exit(1);
+  process.exit(report(error));
 }

@@ -1,0 +1,60 @@
+import type { Account } from '../../accounts/account.entity.js';
+import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
+import { Accounts } from '../../accounts/accounts.js';
+import { checkFields } from '../../http/fields.js';
+import { UsageError } from '../failure.js';
+import { type Columns, table } from '../output.js';
+import { idOf } from './arguments.js';
+import type { Session } from './session.js';
+import { wholeList } from './whole-list.js';
+
+const COLUMNS: Columns<Account> = {
+  ID: (account) => account.id,
+  CREATED: (account) => account.createdAt,
+  'CHARACTERS/MONTH': (account) => account.monthlyCharacterLimit,
+  'REQUESTS/MINUTE': (account) => account.requestsPerMinute,
+  SUSPENDED: (account) => account.suspended,
+  NAME: (account) => account.name,
+};
+
+export async function createAccount(session: Session, name: string, limits: object): Promise<void> {
+  const fields = checkFields(NewAccount, { name, ...parseLimits(limits) });
+  answer(session, await new Accounts(session.database).create(fields));
+}
+
+export async function listAccounts(session: Session): Promise<void> {
+  const list = await wholeList((page) => new Accounts(session.database).list(page));
+  session.answer(list, table(list.data, COLUMNS));
+}
+
+export async function showAccount(session: Session, id: string): Promise<void> {
+  answer(session, await new Accounts(session.database).get(idOf('account', id)));
+}
+
+export async function changeAccount(session: Session, id: string, given: object): Promise<void> {
+  if (Object.keys(given).length === 0) throw new UsageError('Give an option to change.');
+  const changes = checkFields(AccountChanges, parseLimits(given));
+  answer(session, await new Accounts(session.database).change(idOf('account', id), changes));
+}
+
+export function suspendAccount(session: Session, id: string): Promise<void> {
+  return changeAccount(session, id, { suspended: true });
+}
+
+export function resumeAccount(session: Session, id: string): Promise<void> {
+  return changeAccount(session, id, { suspended: false });
+}
+
+/** Turns text into a number, or null for "none". The rest is left for the field's rule to refuse. */
+function parseLimits(options: object): object {
+  const fields: Record<string, unknown> = { ...options };
+  for (const name of ['monthlyCharacterLimit', 'requestsPerMinute']) {
+    if (fields[name] === 'none') fields[name] = null;
+    else if (/^\d+$/.test(String(fields[name]))) fields[name] = Number(fields[name]);
+  }
+  return fields;
+}
+
+function answer(session: Session, account: Account): void {
+  session.answer(account, table([account], COLUMNS));
+}

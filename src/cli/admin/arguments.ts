@@ -1,0 +1,23 @@
+import { isDay, monthOf } from '../../billing/calendar.js';
+import type { OneAccount, Period } from '../../billing/period.js';
+import { isId } from '../../http/rules.js';
+import { UsageError } from '../failure.js';
+
+export type Options = Partial<Record<string, string>>;
+
+export function idOf(what: 'account' | 'key', text: string): string {
+  const id = text.toLowerCase();
+  if (isId(id)) return id;
+  throw new UsageError(
+    `Name the ${what} by its id, a UUID. "fanfold ${what}s list" shows the ids.`,
+  );
+}
+
+/** `--account`, and `--month` or `--from` and `--to`, as the fields of a query. */
+export function scopeOf({ account, month, from, to }: Options): Period & OneAccount {
+  const accountId = account === undefined ? undefined : idOf('account', account);
+  if (month === undefined) return { accountId, from, to };
+  const first = `${month}-01`;
+  if (!isDay(first)) throw new UsageError('--month must be a month such as 2027-01.');
+  return { accountId, from: first, to: monthOf(new Date(first), 1) };
+}

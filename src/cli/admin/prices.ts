@@ -1,0 +1,32 @@
+import type { Price } from '../../billing/prices/price.entity.js';
+import { NewPrice, Prices } from '../../billing/prices/prices.js';
+import { checkFields } from '../../http/fields.js';
+import { type Columns, inUnits, table } from '../output.js';
+import type { Session } from './session.js';
+import { wholeList } from './whole-list.js';
+
+const COLUMNS: Columns<Price> = {
+  ENGINE: (price) => price.engine,
+  'INPUT/MILLION': (price) => inUnits(price.inputMicrosPerMillion),
+  'OUTPUT/MILLION': (price) => inUnits(price.outputMicrosPerMillion),
+  CURRENCY: (price) => price.currency,
+};
+
+export async function listPrices(session: Session): Promise<void> {
+  const prices = await openPrices(session);
+  const list = await wholeList((page) => prices.list(page));
+  session.answer(list, table(list.data, COLUMNS));
+}
+
+export async function setPrice(session: Session, engine: string, given: object): Promise<void> {
+  const fields = checkFields(NewPrice, given);
+  const price = await (await openPrices(session)).set(engine, fields);
+  session.answer(price, table([price], COLUMNS));
+}
+
+/** Refuses a CURRENCY that is not the database's, as the start of an API node does. */
+export async function openPrices({ database, settings }: Session): Promise<Prices> {
+  const prices = new Prices(database, settings);
+  await prices.onModuleInit();
+  return prices;
+}

@@ -1,0 +1,56 @@
+import { Logger } from '@nestjs/common';
+import { ENTITIES } from '../../app/entities.js';
+import { Env, SetupError } from '../../config/env.js';
+import { loadEnvironment } from '../../config/environment.js';
+import { Settings } from '../../config/settings.js';
+import { Database } from '../../database/database.js';
+import { DatabaseUnavailableError, StatementError } from '../../database/errors.js';
+import { openDatabase } from '../../database/open-database.js';
+import { dataDirOf, runningDatabaseUrl } from '../../local/data-dir.js';
+import { exitWhenOutputFails, Failure } from '../failure.js';
+import { complain, print } from '../output.js';
+
+/** What an administrative command works with. */
+export class Session {
+  constructor(
+    readonly database: Database,
+    readonly settings: Settings,
+    readonly json: boolean,
+  ) {}
+
+  /** Prints `value` with `--json`, and otherwise `lines`. */
+  answer(value: object, lines: string[]): void {
+    print(this.json ? [JSON.stringify(value)] : lines);
+  }
+}
+
+/** A failure leaves the connections to the exit: a frozen server would never let them close. */
+export async function inSession(
+  { json, migrate }: { json: boolean; migrate: boolean },
+  work: (session: Session) => Promise<void>,
+): Promise<void> {
+  exitWhenOutputFails();
+  Logger.overrideLogger({ log: complain, warn: complain, error: complain });
+  const environment = await loadEnvironment();
+  const settings = new Settings({
+    ...environment,
+    DATABASE_URL: findDatabase(new Env(environment)),
+    MIGRATE_ON_START: String(migrate),
+  });
+  const dataSource = await openDatabase(settings, ENTITIES);
+  try {
+    await work(new Session(new Database(dataSource, settings), settings, json));
+  } catch (error) {
+    if (error instanceof DatabaseUnavailableError) {
+      throw new Failure(`The database is unavailable: ${error.message}.`);
+    }
+    throw error instanceof StatementError ? new Failure(error.message) : error;
+  }
+  await dataSource.destroy();
+}
+
+function findDatabase(env: Env): string {
+  const url = env.string('DATABASE_URL') ?? runningDatabaseUrl(dataDirOf(env));
+  if (url !== undefined) return url;
+  throw new SetupError(`Set DATABASE_URL, or start "fanfold up": none runs in ${dataDirOf(env)}.`);
+}

@@ -1,0 +1,35 @@
+import { AdminUsageQuery, type Totals } from '../../billing/usage/usage.dto.js';
+import { Usage } from '../../billing/usage/usage.js';
+import { checkFields } from '../../http/fields.js';
+import { type Columns, inUnits, table } from '../output.js';
+import { type Options, scopeOf } from './arguments.js';
+import { openPrices } from './prices.js';
+import type { Session } from './session.js';
+
+export async function showUsage(session: Session, options: Options): Promise<void> {
+  const query = checkFields(AdminUsageQuery, scopeOf(options));
+  // The report names CURRENCY, which must not be another than that of its amounts.
+  await openPrices(session);
+  const report = await new Usage(session.database, session.settings).report(query);
+  const totals: Columns<Totals> = {
+    REQUESTS: (row) => row.requests,
+    INPUT: (row) => row.inputCharacters,
+    OUTPUT: (row) => row.outputCharacters,
+    [report.currency]: (row) => inUnits(row.amountMicros),
+  };
+  const tables = [
+    table([report], {
+      FROM: (row) => row.from,
+      BEFORE: (row) => row.to,
+      FINAL: (row) => row.final,
+      ...totals,
+    }),
+    query.accountId === undefined
+      ? table(report.accounts, { ACCOUNT: (row) => row.accountId, ...totals })
+      : table(report.keys, { KEY: (row) => row.keyId, ...totals }),
+    table(report.engines, { ENGINE: (row) => row.engine, ...totals }),
+    table(report.days, { DAY: (row) => row.date, ...totals }),
+  ];
+  const filled = tables.filter((lines) => lines.length > 1);
+  session.answer(report, filled.flatMap((lines) => ['', ...lines]).slice(1));
+}
