@@ -42,12 +42,7 @@ export class Cutter {
     const prose = new Prose(flat, place, this.options.shield);
     const parts: Part[] = [];
     let done = 0;
-    for (const packed of pack(
-      flat,
-      prose.shielded,
-      this.options.maxSegmentCharacters,
-      this.rules,
-    )) {
+    for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
       for (const span of balancedSpans(flat, packed)) {
         if (!prose.hasWords(span)) continue;
         append(parts, this.written(flat, done, span.start));

@@ -45,7 +45,7 @@ function separateSpaces(piece: Piece): Piece[] {
 }
 
 function isSpace(piece: Piece | undefined): boolean {
-  return piece?.place === 'markdown' && piece.text !== '' && piece.text.trim() === '';
+  return piece?.place === 'markdown' && (piece.kind === 'wrap' || /^\s+$/.test(piece.text));
 }
 
 function isEmphasis(piece: Piece | undefined, opens: boolean): boolean {
@@ -60,7 +60,7 @@ function moveSpacesOut(pieces: Piece[]): Piece[] {
   for (const piece of pieces) {
     if (isSpace(piece)) {
       const at = lastWhere((other) => !isEmphasis(other, true));
-      const before = moved[at]?.text.at(-1) ?? ' ';
+      const before = isSpace(moved[at]) ? ' ' : (moved[at]?.text.at(-1) ?? ' ');
       // A tag alone on a line would start a block of HTML.
       if (!/\s/.test(before))
         moved.splice(at + 1, 0, before === '>' ? { ...piece, text: ' ' } : piece);
@@ -100,6 +100,7 @@ function sideOf(pieces: Piece[], at: number, step: 1 | -1): Side {
   let passed = false;
   for (let next = at + step, piece; (piece = pieces[next]); next += step) {
     if (piece.text === '') continue;
+    if (isSpace(piece)) return 'space';
     if (isEmphasis(piece, opens)) {
       passed = true;
       continue;

@@ -1,6 +1,7 @@
 import type { SentenceRules } from './abbreviations.js';
 import { graphemeEnd, graphemeStart, isBlank, wordStart } from './graphemes.js';
 import { type FlatPassage, markupAt, type Span, STAND_IN } from './passage.js';
+import type { Prose } from './prose.js';
 import { sentenceStarts } from './sentences.js';
 
 /** Markup is free, so without this a segment of few characters could be of any size. */
@@ -8,8 +9,7 @@ const MAX_TAGS = 200;
 
 /** Cuts a passage into spans of at most `cap` characters. Only one grapheme can be longer. */
 export function* pack(
-  flat: FlatPassage,
-  shielded: Map<number, number>,
+  { flat, shielded }: Prose,
   cap: number,
   rules: SentenceRules,
 ): Generator<Span> {

@@ -183,7 +183,7 @@ describe.each([
     format: 'markdown',
     documents: blocks(
       list(
-        '§¦§\n§¦# §¦§\n===¦- §\n  §\n- §¦> 1. §\n>    §¦|§|b|\n|-|-|\n|c|§|¦§ | b\n-|-\n§ | c¦§  \n§¦<div>\nSome\ntext\n</div>¦A <img alt="b\nc d">',
+        '§¦§\n§¦# §¦§\n===¦- §\n  §\n- §¦> 1. §\n>    §¦|§|b|\n|-|-|\n|c|§|¦§ | b\n-|-\n§ | c¦§  \n§¦>§  \n>§ \n>§¦<div>\nSome\ntext\n</div>¦A <img alt="b\nc d">',
       ),
       [
         ...HTML_INLINE,

@@ -103,6 +103,8 @@ describe('markdown', () => {
       '> [!NOTE]\n> if $a_b$ costs $5\n\n## c {#id}',
       '> [!NOTE]\n> IF $a_b$ COSTS $5\n\n## C {#id}',
     ],
+    ['> `a`  \n> *b* \n> c', '> `a`  \n> *B* \n> C'],
+    ['[call(a [b])](c)', '[CALL(A [B])](c)'],
     ['press <kbd>esc</kbd> or <b>go</b>', 'PRESS <kbd>esc</kbd> OR <b>GO</b>'],
     ['<p align="c">\n  a <img alt="b">\n</p>', '<p align="c">\n  A <img alt="B">\n</p>'],
     ['<div translate="no">\n\na\n\n</div>\n\nb', '<div translate="no">\n\na\n\n</div>\n\nB'],

@@ -8,6 +8,7 @@ import type { Fragment } from './references.js';
 /** Reads the parsed text of one paragraph, heading, cell or image into `reader`. */
 export class InlineReader {
   private readonly emphases: Token[] = [];
+  private readonly brackets: Token[] = [];
   private link: { opener: Token; start: number; end: number } | undefined;
 
   constructor(
@@ -48,6 +49,12 @@ export class InlineReader {
     return end;
   }
 
+  /** In a link's text bare brackets must stay paired, even if only a part of it is translated. */
+  private addBracket(at: number): void {
+    if (this.fragment.text[at] === '[') this.brackets.push(this.add('open', at, at + 1));
+    else this.add('close', at, at + 1, { opener: this.brackets.pop() });
+  }
+
   private readToken(parsed: Parsed, start: number, end: number): void {
     switch (parsed.type) {
       case 'softbreak':
@@ -76,7 +83,8 @@ export class InlineReader {
 
   private addText(start: number, end: number): void {
     end = this.withoutPadding(end);
-    if (end > start) this.add('text', start, end);
+    if (this.link && /^[[\]]$/.test(this.fragment.text.slice(start, end))) this.addBracket(start);
+    else if (end > start) this.add('text', start, end);
   }
 
   /** Spaces before a line end belong to it, and not to the text. */

@@ -60,7 +60,9 @@ function traceInline(state: StateInline, silent: boolean): boolean {
   checkNesting(state.level);
   if (silent) return false;
   const { steps } = state.env as Trace;
-  const token = state.tokens.length + (state.pending ? 1 : 0);
+  // Pending text becomes a token first, unless it is only the spaces that a line end takes.
+  const flushes = state.src[state.pos] === '\n' ? /[^ ]/.test(state.pending) : state.pending !== '';
+  const token = state.tokens.length + (flushes ? 1 : 0);
   if (state.pos === 0) steps.set(state.tokens, []);
   steps.get(state.tokens)?.push({ start: state.pos, limit: state.posMax, token });
   return false;
