@@ -3,7 +3,8 @@ import { split } from '../dist/src/text/split.js';
 
 const SIZES = [100_000, 1_000_000];
 const MAX_RATIO = 12;
-const ROUNDS = 7;
+const ROUNDS = 9;
+const OPTIONS = { maxSegmentCharacters: 500, newlines: 'split', sourceLang: 'en', shield: true };
 
 const PROSE =
   'Dr. Reed sent {count} boxes to the harbour. They arrived on 3 May, e.g. by the early ferry! ';
@@ -29,30 +30,29 @@ const SAMPLES = [
   ['one line, Thai', 'text', 'วันนี้ฝนตกหนักมากเราจึงอยู่บ้าน'],
 ];
 
-/** Processor time, which other programs on the machine disturb less than they do elapsed time. */
-function cost(document, format) {
-  const options = { format, maxSegmentCharacters: 500, newlines: 'split', sourceLang: 'en' };
+/**
+ * Processor time, which other programs on the machine disturb less than they do elapsed time.
+ * A small document is split many times, so that each size is timed for as long.
+ */
+function cost(piece, format, size) {
+  const document = piece.repeat(Math.floor(size / piece.length));
+  const options = { ...OPTIONS, format };
+  const repeats = Math.max(...SIZES) / size;
   const before = process.cpuUsage();
-  split(document, { ...options, shield: true });
+  for (let repeat = 0; repeat < repeats; repeat++) split(document, options);
   const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
+  return (user + system) / 1000 / repeats;
 }
 
-/** The median. A small document is split many times, so that both sizes pay for their garbage. */
-function medianCost(piece, format, size) {
-  const document = piece.repeat(Math.floor(size / piece.length));
-  const repeats = Math.max(...SIZES) / size;
-  const rounds = Array.from({ length: ROUNDS }, () => {
-    let total = 0;
-    for (let repeat = 0; repeat < repeats; repeat++) total += cost(document, format);
-    return total / repeats;
-  });
-  return rounds.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-}
+const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 const rows = {};
 for (const [name, format, piece] of SAMPLES) {
-  const [small, large] = SIZES.map((size) => medianCost(piece, format, size));
+  // The sizes take turns, so that a busy spell weighs on both.
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    SIZES.map((size) => cost(piece, format, size)),
+  );
+  const [small, large] = SIZES.map((_, at) => median(rounds.map((costs) => costs[at])));
   const round = (value) => Number(value.toFixed(1));
   rows[name] = {
     '100,000 (ms)': round(small),

@@ -63,6 +63,8 @@ export class InlineReader {
       case 'label':
         return this.reader.endPassage();
       case 'text_special':
+        // A backslash that escapes nothing is text as it stands.
+        if (parsed.content === parsed.markup) return this.addText(start, end);
         return void this.add('text', start, end, { value: parsed.content });
       case 'aside':
         return void this.add('aside', start, end);
