@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../config/version.js';
 import { addAdminCommands } from './admin/commands.js';
 import { report } from './failure.js';
+import { addTranslateCommand } from './translate/command.js';
 
 const program = new Command('fanfold')
   .description('Splits requests over a fleet of workers, and bills what was done.')
@@ -32,6 +33,7 @@ program
     process.exit(0);
   });
 
+addTranslateCommand(program);
 addAdminCommands(program);
 
 try {

@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { canonicalLanguage } from '../../engines/languages.js';
+import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
+import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../text/document.js';
+
+export interface TranslateOptions {
+  to: string;
+  from?: string;
+  format?: Format;
+  charset?: string;
+  newlines?: NewlineMode;
+  engine?: string;
+  /** In seconds. */
+  deadline: number;
+  output?: string;
+  outputDir?: string;
+  force?: boolean;
+  url?: string;
+  key?: string;
+}
+
+const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
+
+export function addTranslateCommand(program: Command): void {
+  program
+    .command('translate')
+    .description('translate files through a running server')
+    .argument('[file...]', 'one goes to standard output, several to NAME.LANGUAGE.EXT', ['-'])
+    .requiredOption('--to <language>', 'the target language, such as es or pt-BR', language)
+    .option('--from <language>', 'the source language; detected by default', language)
+    .addOption(new Option('--format <format>', 'by default, by the extension').choices(FORMATS))
+    .option('--charset <name>', "the input's encoding; detected by default")
+    .addOption(new Option('--newlines <mode>', 'join reads wrapped text').choices(NEWLINE_MODES))
+    .option('--engine <name>', "by default, the server's choice")
+    .option('--deadline <seconds>', 'how long each file may take', seconds, MAX_SECONDS)
+    .addOption(new Option('-o, --output <file>', 'where one file goes').conflicts('outputDir'))
+    .option('-d, --output-dir <folder>', 'where files go; by default beside their inputs')
+    .option('--force', 'replace output files that exist, but never an input')
+    .option('--url <url>', 'the server; by default FANFOLD_URL, or the local "fanfold up"')
+    .option('--key <key>', 'by default FANFOLD_KEY, or the first key of "fanfold up"')
+    .action(async (files: string[], options: TranslateOptions) => {
+      const { translate } = await import('./translate.js');
+      await translate(files, options);
+    });
+}
+
+function language(text: string): string {
+  const tag = canonicalLanguage(text);
+  if (tag) return tag;
+  throw new InvalidArgumentError('Give a BCP 47 language tag, such as en or pt-BR.');
+}
+
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value >= MIN_SECONDS && value <= MAX_SECONDS) return value;
+  throw new InvalidArgumentError(`Give a number of seconds from ${MIN_SECONDS} to ${MAX_SECONDS}.`);
+}

@@ -1,0 +1,38 @@
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import type { Env } from '../../config/env.js';
+import { dataDirOf } from '../../local/data-dir.js';
+import { readPrivateFile } from '../../local/private-files.js';
+import { UsageError } from '../failure.js';
+import type { TranslateOptions } from './command.js';
+
+export interface Server {
+  url: string;
+  key: string;
+}
+
+/** The key in DATA_DIR goes to the local server only, never to one that was named. */
+export function findServer(options: TranslateOptions, env: Env): Server {
+  const named = options.url ?? env.string('FANFOLD_URL');
+  const key =
+    options.key ??
+    env.string('FANFOLD_KEY') ??
+    (named === undefined ? readPrivateFile(join(dataDirOf(env), 'api-key')) : undefined);
+  if (!key) {
+    const or = named === undefined ? ', or start "fanfold up", which makes one' : '';
+    throw new UsageError(`Give a key in FANFOLD_KEY or --key${or}.`);
+  }
+  const url = URL.parse(named ?? localUrl(env));
+  if (url === null || !/^https?:$/.test(url.protocol)) {
+    throw new UsageError('--url and FANFOLD_URL must look like http://127.0.0.1:3000.');
+  }
+  return { url: url.origin + url.pathname.replace(/\/$/, ''), key };
+}
+
+/** Where `fanfold up` listens under the same settings. */
+function localUrl(env: Env): string {
+  const host = env.string('HOST') ?? '0.0.0.0';
+  const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
+  const port = env.integer('PORT', 0, 65_535) ?? 3000;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+}

@@ -1,0 +1,98 @@
+import { accessSync, constants, mkdirSync, type BigIntStats, statSync } from 'node:fs';
+import { dirname, extname, join, parse, resolve } from 'node:path';
+import type { Format } from '../../text/document.js';
+import { Failure, UsageError } from '../failure.js';
+import type { TranslateOptions } from './command.js';
+
+/** The name of standard input or output. */
+export const STANDARD = '-';
+
+const FORMAT_OF = new Map<string, Format>([
+  ['', 'text'],
+  ['.txt', 'text'],
+  ['.html', 'html'],
+  ['.htm', 'html'],
+  ['.xhtml', 'html'],
+  ['.md', 'markdown'],
+  ['.markdown', 'markdown'],
+  ['.srt', 'srt'],
+  ['.vtt', 'vtt'],
+]);
+
+export interface Job {
+  input: string;
+  output: string;
+  format: Format;
+}
+
+/** Checks every file before the first is sent, since a translation is billed even if it is lost. */
+export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
+  const toFiles = inputs.length > 1 || options.outputDir !== undefined;
+  if (toFiles && inputs.includes(STANDARD)) {
+    throw new UsageError('Standard input goes alone, to standard output or to --output.');
+  }
+  if (toFiles && options.output !== undefined) {
+    throw new UsageError('--output takes one file. For several, use --output-dir.');
+  }
+  const jobs = inputs.map((input) => ({
+    input,
+    output: toFiles ? outputOf(input, options) : (options.output ?? STANDARD),
+    format: options.format ?? formatOf(input),
+  }));
+  const read = new Set(inputs.filter((input) => input !== STANDARD).map(checkInput));
+  const written = new Set<string>();
+  for (const { output } of jobs.filter(({ output }) => output !== STANDARD)) {
+    if (written.has(resolve(output))) throw new UsageError(`Two inputs would go to ${output}.`);
+    written.add(resolve(output));
+    checkOutput(output, read, options);
+  }
+  return jobs;
+}
+
+function outputOf(input: string, { to, outputDir }: TranslateOptions): string {
+  const { dir, name, ext } = parse(input);
+  return join(outputDir ?? dir, `${name}.${to}${ext}`);
+}
+
+function formatOf(input: string): Format {
+  const format = FORMAT_OF.get(extname(input).toLowerCase());
+  if (format !== undefined) return format;
+  throw new UsageError(`The extension of ${input} names no known format. Give --format.`);
+}
+
+/** Returns what tells the file from others, under any name or link. */
+function checkInput(input: string): string {
+  const stats = orFail(`read ${input}`, () => {
+    accessSync(input, constants.R_OK);
+    return statSync(input, { bigint: true });
+  });
+  if (stats.isDirectory()) throw new UsageError(`${input} is a folder. Name the files in it.`);
+  return identityOf(stats);
+}
+
+function checkOutput(output: string, inputs: Set<string>, { force }: TranslateOptions): void {
+  const stats = orFail(`write ${output}`, () => {
+    mkdirSync(dirname(output), { recursive: true });
+    const found = statSync(output, { bigint: true, throwIfNoEntry: false });
+    accessSync(found ? output : dirname(output), constants.W_OK);
+    return found;
+  });
+  if (stats === undefined) return;
+  if (stats.isDirectory()) throw new UsageError(`${output} is a folder. Use --output-dir.`);
+  if (inputs.has(identityOf(stats))) {
+    throw new UsageError(`${output} is an input, and would be overwritten.`);
+  }
+  if (stats.isFile() && !force) throw new UsageError(`${output} exists. --force replaces it.`);
+}
+
+function identityOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
+}
+
+export function orFail<T>(what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new Failure(`Cannot ${what}: ${(error as Error).message}`);
+  }
+}

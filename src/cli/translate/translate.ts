@@ -1,0 +1,103 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { SingleBar } from 'cli-progress';
+import { Env } from '../../config/env.js';
+import { loadEnvironment } from '../../config/environment.js';
+import type { RequestView } from '../../requests/reading/view.dto.js';
+import { EXIT, exitWhenOutputFails, Failure, Interruption, report } from '../failure.js';
+import { complain, printable } from '../output.js';
+import { Client, type Listener, Refusal, type Upload } from './client.js';
+import type { TranslateOptions } from './command.js';
+import { findServer } from './find-server.js';
+import { type Job, orFail, planJobs, STANDARD } from './jobs.js';
+import { describeMissing } from './missing.js';
+
+/** Refusals of one file. After any other, the next file would fare no better. */
+const OF_ONE_FILE = ['unreadable_document', 'too_large', 'unsupported_language'];
+
+export async function translate(files: string[], options: TranslateOptions): Promise<void> {
+  exitWhenOutputFails();
+  const client = new Client(findServer(options, new Env(await loadEnvironment())));
+  for (const job of planJobs(files, options)) {
+    const name = job.input === STANDARD ? 'standard input' : job.input;
+    try {
+      const upload = await uploadOf(job, options);
+      const result = await submit(client, upload, name);
+      if (result.partial) {
+        process.exitCode = EXIT.failure;
+        for (const line of describeMissing(result)) complain(`${name}: ${line}`);
+      }
+      write(job, markOf(upload.bytes, job) + String(result.text));
+    } catch (error) {
+      if (error instanceof Failure) error.message = `${name}: ${error.message}`;
+      if (!(error instanceof Refusal && OF_ONE_FILE.includes(error.code))) throw error;
+      process.exitCode = report(error);
+    }
+  }
+}
+
+async function uploadOf({ input, format }: Job, options: TranslateOptions): Promise<Upload> {
+  const { to, from, engine, newlines, deadline, charset } = options;
+  return {
+    bytes:
+      input === STANDARD
+        ? await buffer(process.stdin)
+        : orFail('read it', () => readFileSync(input)),
+    contentType: `text/plain${charset === undefined ? '' : `; charset=${charset}`}`,
+    fields: {
+      format,
+      sourceLang: from,
+      targetLang: to,
+      engine,
+      newlines,
+      deadlineMs: Math.round(deadline * 1000),
+      fallback: 'source',
+    },
+  };
+}
+
+/** Shows progress on a terminal, and cancels the request at Ctrl-C. */
+async function submit(client: Client, upload: Upload, name: string): Promise<RequestView> {
+  const bar = new SingleBar({
+    format: '[{bar}] {value}/{total} {name}',
+    barsize: 30,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  let id: string | undefined;
+  const listener: Listener = {
+    admitted(request) {
+      id = request.id;
+      bar.start(request.counts.total, 0, { name: printable(name) });
+    },
+    segmentEnded: () => bar.increment(),
+  };
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort();
+  process.on('SIGINT', interrupt);
+  try {
+    return await client.submit(upload, listener, interruption.signal).finally(() => bar.stop());
+  } catch (error) {
+    if (!interruption.signal.aborted) throw error;
+    throw new Interruption(
+      id !== undefined && (await client.cancel(id))
+        ? `Cancelled request ${id}. Segments that finished or were running are billed.`
+        : 'Interrupted. The server cancels a request whose caller hangs up.',
+    );
+  } finally {
+    process.off('SIGINT', interrupt);
+  }
+}
+
+/** Output is UTF-8. It keeps a byte order mark, and gains one to overrule a page's old charset. */
+function markOf(input: Buffer, { format }: Job): string {
+  const head = input.toString('latin1', 0, 8192);
+  const marked = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(head);
+  const declared = /<(meta|\?xml)\s[^<>]*(charset|encoding)\s*=\s*["']?(?!utf-?8)\w/i.test(head);
+  return marked || (format === 'html' && declared) ? '\ufeff' : '';
+}
+
+function write({ output }: Job, text: string): void {
+  if (output === STANDARD) process.stdout.write(text);
+  else orFail(`write ${output}`, () => writeFileSync(output, text));
+}
