@@ -8,7 +8,7 @@ import { Roster, withLock } from './roster.js';
 
 const WATCH_MS = 1000;
 
-/** A private server that several processes use: the first one in starts it, the last one out stops it. */
+/** A private server for several processes: the first one in starts it, the last one out stops it. */
 export class SharedServer {
   private readonly server: PrivateServer;
   private readonly users: Roster;
@@ -34,7 +34,7 @@ export class SharedServer {
     });
   }
 
-  /** Starts the server again whenever it dies. It ends only by rejecting, as when `signal` aborts. */
+  /** Starts the server again whenever it dies. Rejects once `signal` aborts. */
   async keepRunning(signal: AbortSignal): Promise<never> {
     for (;;) {
       await sleep(WATCH_MS, undefined, { signal });

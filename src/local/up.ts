@@ -5,6 +5,7 @@ import { serve, stopSignal } from '../app/serve.js';
 import { Env, SetupError } from '../config/env.js';
 import type { Environment } from '../config/environment.js';
 import { Settings } from '../config/settings.js';
+import { isApertiumInstalled } from '../engines/apertium/installation.js';
 import { APERTIUM_COMMAND, provideApertium } from './apertium.js';
 import { databaseFolder, dataDirOf } from './data-dir.js';
 import { provideFirstKey } from './first-key.js';
@@ -81,14 +82,16 @@ class Up {
   }
 
   private async setUp(): Promise<{ database?: SharedServer; adminToken: string }> {
-    const { roles } = this.settings;
+    const { env, roles } = this.settings;
     const installer = new Installer(this.env, this.signal);
     const folder = databaseFolder(this.dataDir);
     const database = this.givenUrl
       ? undefined
       : new SharedServer(folder, await provideMysqld(installer, readRecord(folder)?.mysqld));
 
-    if (roles.has('worker') && this.runs('apertium') && !(await provideApertium(installer))) {
+    const wantsApertium =
+      roles.has('worker') && (env.list('ENGINES')?.includes('apertium') ?? true);
+    if (wantsApertium && !(await provideApertium(installer))) {
       console.error(`Apertium is missing. For real translation, run: ${APERTIUM_COMMAND}`);
     }
     return { database, adminToken: this.settings.adminToken ?? this.keptAdminToken() };
@@ -103,7 +106,9 @@ class Up {
   }
 
   private runs(engine: string): boolean {
-    return this.settings.env.list('ENGINES')?.includes(engine) ?? true;
+    const names = this.settings.env.list('ENGINES');
+    if (names !== undefined) return names.includes(engine);
+    return engine === 'pseudo' || (engine === 'apertium' && isApertiumInstalled());
   }
 
   private async greet(address: string | null, adminToken: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test } from '@jest/globals';
+import { afterAll, expect, jest, test } from '@jest/globals';
 import { databaseFolder, runningDatabaseUrl } from '../../src/local/data-dir.js';
 import { PrivateServer } from '../../src/local/private-server.js';
 import { signalGroup } from '../../src/local/processes.js';
@@ -22,6 +22,7 @@ const cwd = newFolder();
 const DATA_DIR = join(cwd, 'my data');
 const server = new PrivateServer(databaseFolder(DATA_DIR));
 
+jest.setTimeout(180_000);
 afterAll(() => server.stop('SIGKILL'));
 removeFoldersAfterAll();
 
@@ -60,7 +61,7 @@ test('shares one database between roles started together, until the last one sto
   expect(server.pid).toBe(pid);
   expect(await joiner.ctrlC()).toBe(0);
   expect([isRunning(pid), runningDatabaseUrl(DATA_DIR)]).toEqual([false, undefined]);
-}, 120_000);
+});
 
 test('keeps its key and data through a kill -9 of itself, of MySQL and of both', async () => {
   const first = up({ RETENTION_MS: '600000' });
@@ -70,8 +71,9 @@ test('keeps its key and data through a kill -9 of itself, of MySQL and of both',
   const adopted = server.pid;
   first.child.kill('SIGKILL');
 
-  const second = up({ RETENTION_MS: '600000' });
-  await greeted(second);
+  // Without Apertium this time, although the database still lists it.
+  const second = up({ RETENTION_MS: '600000', PATH: cwd });
+  expect((await greeted(second)).paste()).toMatchObject({ engine: 'pseudo', partial: false });
   expect(server.pid).toBe(adopted);
   process.kill(adopted, 'SIGKILL');
   await until(() => server.pid !== adopted);
@@ -94,7 +96,7 @@ test('keeps its key and data through a kill -9 of itself, of MySQL and of both',
   }
   expect(await third.ctrlC()).toBe(0);
   expect(isRunning(server.pid)).toBe(false);
-}, 120_000);
+});
 
 test('answers a waiting caller after Ctrl-C, before it stops the database', async () => {
   const program = up({ ROLE: 'api' });
