@@ -15,7 +15,8 @@ export interface Detection {
 /** The library reads about this much. */
 const SAMPLE_LENGTH = 400;
 /** A page can start with a lot of styles and scripts, so the search for prose widens. */
-const WINDOWS = [4_000, 32_000, 256_000];
+const WINDOWS = [4_000, 32_000];
+const HTML_WINDOWS = [...WINDOWS, 256_000];
 const MAX_ITEMS = 200;
 /** Fewer bytes of words than this never rule a candidate out. */
 const CLEAR_BYTES = 24;
@@ -74,7 +75,7 @@ function chineseOf(sample: string, variants: string[], candidates: string[] | nu
 function sampleOf(items: string[], format: Format): string {
   const documents = items.filter((item) => item.trim() !== '').slice(0, MAX_ITEMS);
   let sample = '';
-  for (const window of WINDOWS) {
+  for (const window of format === 'html' ? HTML_WINDOWS : WINDOWS) {
     sample = '';
     let left = window;
     for (const document of documents) {

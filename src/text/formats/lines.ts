@@ -6,13 +6,13 @@ export interface Line {
   start: number;
 }
 
-export function linesOf(document: string): Line[] {
-  let start = 0;
-  return document.split(/\r\n?|\n/).map((text) => {
-    const line = { text, start };
-    start += text.length + (document.startsWith('\r\n', start + text.length) ? 2 : 1);
-    return line;
-  });
+export function* linesOf(document: string, start = 0): Generator<Line, undefined> {
+  const lineEnd = /\r\n?|\n/g;
+  lineEnd.lastIndex = start;
+  for (let found; (found = lineEnd.exec(document)); start = lineEnd.lastIndex) {
+    yield { text: document.slice(start, found.index), start };
+  }
+  yield { text: document.slice(start), start };
 }
 
 /** A line without the white space around it. */

@@ -12,8 +12,9 @@ const CELL = /(?:[^|\\]+|\\\|?)+/g;
 
 export function markdownPassages(document: string): Passage[] {
   const skipped = preambleLength(document);
-  const body = document.slice(skipped).replaceAll('\0', '\ufffd');
-  const lines = linesOf(body).map(({ text, start }) => ({ text, start: start + skipped }));
+  const text = document.replaceAll('\0', '\ufffd');
+  const body = text.slice(skipped);
+  const lines = [...linesOf(text, skipped)];
   const trace = newTrace(body);
   const reader = new HtmlReader();
   const readInline = (fragment: Fragment): void => {

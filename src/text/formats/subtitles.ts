@@ -14,28 +14,30 @@ const MARKUP =
   /<(\/?)([A-Za-z]+)[^<>]{0,200}>|<\d[\d:.]{1,20}>|\{(?:\\|[A-Za-z]:)[^{}]{0,200}\}|\cZ/g;
 
 export function* subtitlePassages(document: string, format: Subtitles): Generator<Passage> {
-  const lines = linesOf(document);
   // SubRip that was saved from a web page has its arrows escaped.
-  const timings = lines.map(({ text }) =>
-    TIMING.test(format === 'srt' ? text.replace('&gt;', '>') : text),
-  );
-  if (!timings.includes(true)) checkEmpty(document, format);
+  const isTiming = (text = ''): boolean =>
+    TIMING.test(format === 'srt' ? text.replace('&gt;', '>') : text);
+  const lines = linesOf(document);
   let cue: Line[] = [];
-  let inCue = false;
-  for (const [index, line] of lines.entries()) {
+  let [inCue, startsBlock, sinceTiming] = [false, true, -Infinity];
+  for (let line = lines.next().value, next; line; line = next) {
+    next = lines.next().value;
     const text = line.text.trim();
-    const startsBlock = !lines[index - 1]?.text.trim();
-    if (timings[index]) inCue = true;
+    sinceTiming = isTiming(text) ? 0 : sinceTiming + 1;
+    if (sinceTiming === 0) inCue = true;
     else if (format === 'vtt' && startsBlock && VTT_BLOCK.test(text)) inCue = false;
-    const isName = timings[index + 1] && (/^\d+$/.test(text) || (format === 'vtt' && startsBlock));
-    const isLoneNumber = startsBlock && /^\d+$/.test(text) && !timings[index - 2];
-    if (inCue && text && !timings[index] && !isName && !isLoneNumber) cue.push(line);
+    const isNumber = /^\d+$/.test(text);
+    const isName = (isNumber || (format === 'vtt' && startsBlock)) && isTiming(next?.text);
+    const isLoneNumber = isNumber && startsBlock && sinceTiming !== 2;
+    if (inCue && text && sinceTiming > 0 && !isName && !isLoneNumber) cue.push(line);
     else if (cue.length > 0) {
       yield cuePassage(document, cue, format);
       cue = [];
     }
+    startsBlock = text === '';
   }
   if (cue.length > 0) yield cuePassage(document, cue, format);
+  if (sinceTiming < 0) checkEmpty(document, format);
 }
 
 function checkEmpty(document: string, format: Subtitles): void {
