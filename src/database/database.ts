@@ -104,8 +104,10 @@ export class Database {
       throw new DatabaseUnavailableError(describeConnectError(error));
     }) as Promise<PoolConnection>;
     let givenUp = false;
+    let used = false;
     const working = connecting.then(async (connection) => {
       if (givenUp) throw new DatabaseUnavailableError('connected too late');
+      used = true;
       await prepareSession(runner, connection);
       return work(runner).catch(async (error: unknown) => {
         if (runner.isTransactionActive) {
@@ -120,10 +122,11 @@ export class Database {
       givenUp = error instanceof DatabaseUnavailableError || classify(error).kind === 'connection';
       throw error;
     } finally {
-      // A connection that we gave up on may still be busy, or may only now be on its way to us.
+      // A connection that we gave up on may still be busy. One that comes too late is sound, and
+      // destroying it would cost a new login for each call that gave up during an outage.
       connecting
         .then((connection) => {
-          if (givenUp) connection.destroy();
+          if (givenUp && used) connection.destroy();
           return runner.release();
         })
         .catch(() => undefined);
