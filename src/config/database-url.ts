@@ -9,6 +9,11 @@ export interface DatabaseAddress {
   password: string;
   database: string;
   ssl?: SslOptions;
+  /**
+   * Without TLS, MySQL 8 needs this for an account's first login after each restart. Leaving it
+   * off would work until the next restart, and then lock every process out.
+   */
+  allowPublicKeyRetrieval: true;
 }
 
 const FORM = 'mysql://user:password@host:3306/database';
@@ -30,6 +35,7 @@ export function readDatabaseUrl(env: Env): DatabaseAddress {
       password: decodeURIComponent(url.password),
       database: decodeURIComponent(url.pathname.slice(1)),
       ssl: readTls(url.searchParams),
+      allowPublicKeyRetrieval: true,
     };
   } catch (error) {
     if (error instanceof SetupError) throw new SetupError(`DATABASE_URL: ${error.message}`);

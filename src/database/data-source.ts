@@ -14,11 +14,9 @@ const LOCK_WAIT_S = 2;
 export type Entities = (new () => object)[];
 
 export function dataSourceOptions(settings: Settings, entities: Entities): DataSourceOptions {
-  const { user, ...address } = settings.database;
   return {
     type: 'mysql',
-    ...address,
-    username: user,
+    database: settings.database.database,
     entities,
     migrations: MIGRATIONS,
     charset: 'utf8mb4_bin',
@@ -28,6 +26,7 @@ export function dataSourceOptions(settings: Settings, entities: Entities): DataS
     trace: false,
     poolSize: settings.databasePoolSize,
     extra: {
+      ...settings.database,
       // mysql2 ignores idleTimeout unless maxIdle is below the pool's size.
       maxIdle: settings.databasePoolSize - 1,
       idleTimeout: POOL_IDLE_MS,
