@@ -130,7 +130,7 @@ const TABLES = {
     amount_micros BIGINT NOT NULL,
     requested_at DATETIME(3) NOT NULL,
     settled_at DATETIME(3) NOT NULL,
-    UNIQUE INDEX by_request (request_id),
+    UNIQUE INDEX one_per_request (request_id),
     INDEX by_account (account_id, sequence)`,
 
   ledger_head: `

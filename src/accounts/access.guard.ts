@@ -10,13 +10,9 @@ import { Settings } from '../config/settings.js';
 import { ACCESS, type Audience } from '../http/access.js';
 import { Problem } from '../http/problem.js';
 import { type Caller, Keys } from './keys.js';
-import { matchesToken } from './secrets.js';
+import { bearerOf, matchesToken } from './secrets.js';
 
 type Identified = Request & { caller?: Caller };
-
-export function bearerOf(request: Request): string | undefined {
-  return /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
-}
 
 /** Who called a route that has `@Access('account')`. */
 export const CurrentCaller = createParamDecorator(

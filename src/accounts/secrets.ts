@@ -1,4 +1,5 @@
 import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import type { Request } from 'express';
 
 export function newKey(): string {
   return `ff_${randomBytes(24).toString('base64url')}`;
@@ -7,6 +8,10 @@ export function newKey(): string {
 /** Keys are random, so a fast hash is enough, and the time to look one up says nothing of the key. */
 export function hashOf(secret: string): Buffer {
   return createHash('sha256').update(secret).digest();
+}
+
+export function bearerOf(request: Request): string | undefined {
+  return /^Bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
 }
 
 /** A token that is not set matches nothing. */

@@ -4,8 +4,8 @@ import type { DataSource } from 'typeorm';
 import type { Role, Settings } from '../config/settings.js';
 import { SettingsModule } from '../config/settings.module.js';
 import { DatabaseModule } from '../database/database.module.js';
-import { HealthModule } from '../health/health.controller.js';
 import { ShutdownModule } from '../lifecycle/shutdown.js';
+import { MonitoringModule, QueueReportModule } from '../monitoring/monitoring.module.js';
 
 /** Imported on demand, so that a worker does not load the parsers, nor an API node the engines. */
 const ROLE_MODULES: Record<Role, () => Promise<Type[]>> = {
@@ -13,6 +13,7 @@ const ROLE_MODULES: Record<Role, () => Promise<Type[]>> = {
     (await import('../accounts/accounts.module.js')).AccountsModule,
     (await import('../requests/requests.module.js')).RequestsModule,
     (await import('../catalog/catalog.module.js')).CatalogRoutesModule,
+    QueueReportModule,
   ],
   worker: async () => [(await import('../workers/workers.module.js')).WorkersModule],
   settler: async () => [
@@ -33,7 +34,7 @@ export class AppModule {
         ScheduleModule.forRoot(),
         ShutdownModule,
         ...roles.flat(),
-        HealthModule,
+        MonitoringModule,
       ],
     };
   }

@@ -3,8 +3,9 @@ import type { Settings } from '../config/settings.js';
 
 const LEVELS: LogLevel[] = ['debug', 'log', 'warn', 'error', 'fatal'];
 
-/** Nest's account of its own start-up, a line for each module and route. */
-const START_UP = /^(NestFactory|InstanceLoader|RoutesResolver|RouterExplorer|NestApplication)$/;
+/** Nest's account of its start-up: a line for each route, and errors that it also throws. */
+const START_UP =
+  /^(NestFactory|InstanceLoader|RoutesResolver|RouterExplorer|NestApplication|ExceptionHandler)$/;
 
 /** One JSON object a line, or plain lines when the output is a terminal. */
 export class AppLogger extends ConsoleLogger {
@@ -22,5 +23,9 @@ export class AppLogger extends ConsoleLogger {
 
   override log(message: unknown, ...rest: unknown[]): void {
     if (!START_UP.test(String(rest.at(-1)))) super.log(message, ...rest);
+  }
+
+  override error(message: unknown, ...rest: unknown[]): void {
+    if (!START_UP.test(String(rest.at(-1)))) super.error(message, ...rest);
   }
 }

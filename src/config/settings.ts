@@ -21,6 +21,7 @@ export class Settings {
   readonly port: number;
   readonly opsPort: number | undefined;
   readonly adminToken: string | undefined;
+  readonly metricsToken: string | undefined;
   readonly defaultEngine: string | undefined;
   readonly leaseMs: number;
   readonly segmentTimeoutMs: number;
@@ -42,6 +43,7 @@ export class Settings {
     this.port = env.integer('PORT', 0, 65_535) ?? 3000;
     this.opsPort = env.integer('OPS_PORT', 0, 65_535);
     this.adminToken = env.string('ADMIN_TOKEN');
+    this.metricsToken = env.string('METRICS_TOKEN');
     this.defaultEngine = env.string('DEFAULT_ENGINE')?.toLowerCase();
     this.leaseMs = env.integer('LEASE_MS', 100) ?? 10_000;
     this.segmentTimeoutMs = env.integer('SEGMENT_TIMEOUT_MS', 1) ?? 120_000;

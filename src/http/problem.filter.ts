@@ -8,6 +8,7 @@ import {
 } from '@nestjs/common';
 import type { Response } from 'express';
 import { DatabaseUnavailableError } from '../database/errors.js';
+import { metrics } from '../monitoring/metrics.js';
 import { DocumentError } from '../text/document.js';
 import { Problem } from './problem.js';
 
@@ -41,6 +42,7 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const response = host.switchToHttp().getResponse<Response>();
     const problem = asProblem(error);
+    metrics.refusals.inc({ code: problem.code });
     // Breaking the connection is the only way left to say that a body is incomplete.
     if (response.headersSent) return void response.destroy();
     if (problem.status === 429 || problem.status === 503) {

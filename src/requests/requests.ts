@@ -3,6 +3,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.js';
 import { DatabaseUnavailableError } from '../database/errors.js';
 import { within } from '../lifecycle/within.js';
+import { metrics } from '../monitoring/metrics.js';
 import { Admission } from './admission/admission.js';
 import { Closer } from './closing/closer.js';
 import { outcomeUnknown, PATIENCE_MS } from './patience.js';
@@ -39,11 +40,13 @@ export class Requests {
   async submit(caller: Caller, submission: Submission): Promise<RequestView> {
     this.room.assertOpen();
     const ticket = await this.admit(caller, submission);
+    metrics.requests.inc({ outcome: 'accepted' });
     return this.insist(ticket, performance.now(), () => this.reader.view({}, ticket.id));
   }
 
   submitAndWait(caller: Caller, submission: Submission, waiter: Waiter): Promise<RequestView> {
     return this.room.seat(caller.accountId, async (seat) => {
+      const stopClock = metrics.latency.startTimer();
       waiter.onHangUp(() => seat.end('hang-up'));
       const ticket = await this.admit(caller, submission);
       const { id, deadline } = ticket;
@@ -53,13 +56,10 @@ export class Requests {
       const timer = setTimeout(seat.end, deadline - performance.now(), 'deadline');
       const ending = await this.wait(id, seat, follower);
       clearTimeout(timer);
-
-      // With an idempotency key the caller can come back for the result, so the work goes on.
-      const goesOn = ending === 'hang-up' && submission.idempotencyKey !== undefined;
-      return this.insist(ticket, ending === 'shutdown' ? performance.now() : deadline, async () => {
-        if (!goesOn) await this.closer.close(id, ending === 'hang-up' ? 'cancelled' : 'completed');
-        return this.reader.view({}, id);
-      });
+      const view = await this.conclude(ticket, ending, submission);
+      stopClock({ engine: view.engine });
+      metrics.requests.inc({ outcome: outcomeOf(view) });
+      return view;
     });
   }
 
@@ -93,6 +93,16 @@ export class Requests {
     return seat.ended.finally(this.fanIn.watch(id, () => seat.end('over'), follower));
   }
 
+  private conclude(ticket: Ticket, ending: Ending, submission: Submission): Promise<RequestView> {
+    const { id, deadline } = ticket;
+    // With an idempotency key the caller can come back for the result, so the work goes on.
+    const goesOn = ending === 'hang-up' && submission.idempotencyKey !== undefined;
+    return this.insist(ticket, ending === 'shutdown' ? performance.now() : deadline, async () => {
+      if (!goesOn) await this.closer.close(id, ending === 'hang-up' ? 'cancelled' : 'completed');
+      return this.reader.view({}, id);
+    });
+  }
+
   /** Retries through an outage until `until`. The request is admitted, so a plain 503 would lie. */
   private insist<T>({ id, segments }: Ticket, until: number, work: () => Promise<T>): Promise<T> {
     const giveUpAt =
@@ -112,4 +122,9 @@ export class Requests {
       throw outcomeUnknown(id);
     });
   }
+}
+
+function outcomeOf({ status, partial }: RequestView): string {
+  if (status === 'active') return 'abandoned';
+  return status === 'completed' && partial ? 'partial' : status;
 }

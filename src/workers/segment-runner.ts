@@ -1,5 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
+import { metrics } from '../monitoring/metrics.js';
 import type { Claimed } from '../segments/claim.js';
 import type { Outcome } from '../segments/lease.js';
 import { callEngine } from './call-engine.js';
@@ -22,9 +23,11 @@ export class SegmentRunner {
   /** The slot is free as soon as the engine is; the lease is kept until the outcome is stored. */
   async run(segment: Claimed, slots: Slots, onSlotFree: () => void): Promise<void> {
     const abort = this.leases.hold(segment);
+    const stopClock = metrics.engineTime.startTimer({ engine: slots.engine });
     slots.busy++;
     const outcome = slots.paused ? HAND_BACK : await this.attempt(segment, slots, abort);
     slots.busy--;
+    stopClock({ outcome: outcome.kind });
     onSlotFree();
     await this.writeBacks.write({ id: segment.id, token: segment.token, outcome });
     this.leases.release(segment);
@@ -48,7 +51,9 @@ export class SegmentRunner {
       // The message may quote the user's text; the code does not.
       if (!slots.paused) this.logger.warn('engine call failed', { ...about, code: error.code });
       if (error.kind === 'unavailable') slots.pause(error);
-      return outcomeOf(error, attempt, maxAttempts);
+      const outcome = outcomeOf(error, attempt, maxAttempts);
+      if (outcome.kind === 'retry') metrics.retries.inc({ engine: slots.engine });
+      return outcome;
     }
   }
 }

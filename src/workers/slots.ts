@@ -1,4 +1,5 @@
 import type { EngineError, OpenEngine } from '../engines/engine.js';
+import { metrics } from '../monitoring/metrics.js';
 import { backoffMs } from './outcome.js';
 
 /** One engine's capacity in this process. */
@@ -9,7 +10,9 @@ export class Slots {
   private pausedUntil = 0;
   private pauses = 0;
 
-  constructor(readonly open: OpenEngine) {}
+  constructor(readonly open: OpenEngine) {
+    metrics.slots.set({ engine: this.engine }, open.concurrency);
+  }
 
   get engine(): string {
     return this.open.description.name;

@@ -7,6 +7,7 @@ import type { OpenEngine } from '../engines/engine.js';
 import { SerialTask } from '../lifecycle/serial-task.js';
 import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
 import { within } from '../lifecycle/within.js';
+import { metrics } from '../monitoring/metrics.js';
 import { Closer } from '../requests/closing/closer.js';
 import type { Appetite, Claimed } from '../segments/claim.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
@@ -92,6 +93,8 @@ export class WorkerRunner {
       leaseMs: this.settings.leaseMs,
     });
     slots.expectWork = more;
+    metrics.claims.inc({ engine: slots.engine });
+    metrics.emptyClaims.inc({ engine: slots.engine }, segments.length === 0 ? 1 : 0);
     for (const id of closedRequestIds) this.closer.sweepSoon(id);
     for (const segment of segments) this.start(segment, slots);
   }

@@ -2,6 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { batchesOf } from '../database/batches.js';
 import { StatementError } from '../database/errors.js';
 import { SerialTask } from '../lifecycle/serial-task.js';
+import { metrics } from '../monitoring/metrics.js';
 import type { Outcome, WriteBack } from '../segments/lease.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
@@ -53,6 +54,7 @@ export class WriteBacks {
   private async writeGroup(group: Waiting[]): Promise<void> {
     try {
       const lost = group.length - (await this.queue.writeBack(group));
+      metrics.lostLeases.inc(lost);
       if (lost > 0) this.logger.warn('dropped the outcomes of lost leases', { lost });
     } catch (error) {
       if (!(error instanceof StatementError)) throw error;

@@ -8,7 +8,7 @@ const OUTCOMES = ['completed', 'cancelled'] as const;
 
 /** The bill for one request. Never changed, never deleted. */
 @Entity('metering_records')
-@Index('by_request', ['requestId'], { unique: true })
+@Index('one_per_request', ['requestId'], { unique: true })
 @Index('by_account', ['accountId', 'sequence'])
 export class MeteringRecord extends Priced {
   @ApiProperty({ required: false, description: 'From 1, without gaps. Only admins see it.' })

@@ -3,6 +3,7 @@ import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import { DatabaseBusyError, DatabaseUnavailableError } from '../../database/errors.js';
 import { SerialTask } from '../../lifecycle/serial-task.js';
+import { metrics } from '../../monitoring/metrics.js';
 import { idsOf, lockDue, postpone, settle } from './settle.js';
 
 const TICK_MS = 1000;
@@ -37,6 +38,7 @@ export class SettlementBatch {
         // Waiting for one request's locks would hold up all the others.
         { conflictsMs: 0 },
       );
+      metrics.settled.inc(entries.length);
       for (const { requestId } of entries) this.logger.debug('settled', { requestId });
     } catch (error) {
       const outage =

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Database } from '../../database/database.js';
 import { SerialTask } from '../../lifecycle/serial-task.js';
+import { metrics } from '../../monitoring/metrics.js';
 import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
 import { IS_OVER } from '../closing/closer.js';
 
@@ -72,6 +73,7 @@ export class FanIn {
     // An old waiter sits out the polls that a young one causes, until the next would be too late.
     const due = watches.filter((watch) => now + tick >= watch.polledAt + intervalOf(watch, now));
     for (const watch of due) watch.polledAt = now;
+    metrics.polls.inc();
     await this.database.run((db) => this.look(db, due), { limitMs: POLL_LIMIT_MS });
   }
 

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../../config/settings.js';
 import { Problem } from '../../http/problem.js';
 import { Shutdown } from '../../lifecycle/shutdown.js';
+import { metrics } from '../../monitoring/metrics.js';
 
 /** Why a caller stops waiting. */
 export type Ending = 'over' | 'deadline' | 'hang-up' | 'shutdown';
@@ -22,10 +23,6 @@ export class WaitingRoom {
     private readonly settings: Settings,
     private readonly shutdown: Shutdown,
   ) {}
-
-  get size(): number {
-    return this.seats.size;
-  }
 
   assertOpen(): void {
     if (!this.shutdown.stopping) return;
@@ -67,6 +64,7 @@ export class WaitingRoom {
   }
 
   private count(accountId: string, change: number): void {
+    metrics.waiters.set(this.seats.size);
     const seats = (this.perAccount.get(accountId) ?? 0) + change;
     if (seats === 0) this.perAccount.delete(accountId);
     else this.perAccount.set(accountId, seats);

@@ -1,4 +1,4 @@
-import { Controller, Get, Module } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '../database/database.js';
 import { Access } from '../http/access.js';
@@ -32,6 +32,3 @@ export class HealthController {
     return OK;
   }
 }
-
-@Module({ controllers: [HealthController] })
-export class HealthModule {}
