@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 
 /** Stands between Fanfold and its database, on loopback, and breaks the way a network does. */
 export class DatabaseProxy {
-  /** Everything that clients have sent, a chunk each. */
+  /** The start of the latest chunks that clients have sent. */
   sent = [];
   #sockets = new Set();
   #frozen = false;
@@ -54,7 +54,8 @@ export class DatabaseProxy {
     let matched = 0;
     client.on('data', (chunk) => {
       const [text, trap] = [chunk.toString('latin1'), this.#trap];
-      this.sent.push(text.slice(0, 200));
+      this.sent.push(text.slice(0, 2000));
+      if (this.sent.length > 2000) this.sent.splice(0, 1000);
       if (trap?.patterns[matched]?.test(text) && ++matched === trap.patterns.length) {
         this.#trap = undefined;
         server.removeAllListeners('data').once('data', () => server.destroy());

@@ -1,0 +1,113 @@
+import { afterEach, beforeEach, expect, it } from '@jest/globals';
+import { IS_OVER } from '../../src/requests/closing/closer.js';
+import { claim, probe } from '../../src/segments/claim.js';
+import { Core, gate, ORDER } from '../support/core.js';
+import { times } from '../support/until.js';
+
+const core = new Core();
+beforeEach(() => core.open());
+afterEach(() => core.close());
+
+it('gives ten simultaneous claims ten different segments, and lets a cancel pass them', async () => {
+  const id = await core.admit(100);
+  const [claimed, commit] = [times(10, gate), gate()];
+  const claims = claimed.map(({ open }) =>
+    core.database.transaction(async (db) => {
+      open((await claim(db, ORDER)).segments);
+      await commit.opened;
+    }),
+  );
+  const segments = (await Promise.all(claimed.map(({ opened }) => opened))).flat();
+  expect(segments.map(({ index }) => index).sort()).toEqual(times(10, (n) => n));
+
+  await core.closer.close(id, 'cancelled');
+  // Had the cancel waited, the server would have ended these silent transactions by now.
+  commit.open();
+  await Promise.all(claims);
+
+  expect(await core.db.count("segments WHERE status = 'processing'")).toBe(10);
+  expect(await core.claim(100)).toEqual([]);
+});
+
+it('reads as few rows with 200,000 unsettled rows as with none', async () => {
+  const measure = async () => {
+    const idle = await core.rowsRead((db) => probe(db, [ORDER]));
+    const id = await core.admit(100);
+    const busy = await core.rowsRead(async (db) => {
+      expect((await claim(db, { ...ORDER, slots: 10 })).segments).toHaveLength(10);
+    });
+    await core.closer.close(id, 'cancelled');
+    await core.closer.catchUp();
+    return { idle, busy };
+  };
+  // The first use of a table also reads the data dictionary.
+  await measure();
+  await core.settler.run();
+  const withNone = await measure();
+
+  for (let n = 0; n < 10; n++) {
+    const id = await core.admit(20_000);
+    await core.db.query(
+      "UPDATE segments SET status = 'done' WHERE request_id = ? AND index_no < 2000",
+      [id],
+    );
+    await core.closer.close(id, 'cancelled');
+  }
+  await core.closer.catchUp();
+  expect(await core.db.count('segments')).toBeGreaterThan(200_000);
+
+  expect(await measure()).toEqual(withNone);
+  expect(withNone.busy).toBeGreaterThanOrEqual(10);
+  expect(withNone.busy).toBeLessThan(50);
+}, 180_000);
+
+it('polls a large request without reading its segments', async () => {
+  const id = await core.admit(2000);
+  await core.finish(await core.claim(500));
+  const rows = await core.rowsRead((db) =>
+    db.query(`SELECT id FROM requests r WHERE id IN (?) AND NOT ${IS_OVER}`, [[id, 'other']]),
+  );
+  expect(rows).toBeLessThan(10);
+});
+
+it('takes over an expired lease first, and never a live one', async () => {
+  await core.admit(3);
+  const [first] = await core.claim(1);
+  await core.expireLeases();
+  const [takenOver, next] = await core.claim(2);
+  expect([takenOver.index, takenOver.attempt, next.index, next.attempt]).toEqual([0, 2, 1, 1]);
+  expect(takenOver.token).not.toBe(first.token);
+  expect((await core.claim(3)).map(({ index }) => index)).toEqual([2]);
+});
+
+it.each([
+  ['cancelled', (id) => core.closer.close(id, 'cancelled')],
+  ['past its deadline', () => core.db.query('UPDATE requests SET deadline_at = created_at')],
+])('drops the segments of a request that is %s, expired leases included', async (_, end) => {
+  const id = await core.admit(3);
+  await core.claim(1);
+  await core.expireLeases();
+  await end(id);
+  const { segments, closedRequestIds } = await core.queue.claim({ ...ORDER, slots: 10 });
+  expect({ segments, closedRequestIds }).toEqual({ segments: [], closedRequestIds: [id] });
+  expect(await core.db.count("segments WHERE status = 'dropped'")).toBe(3);
+});
+
+it('hands out one last-attempt takeover at a time, and fails a segment after it', async () => {
+  await core.admit(4);
+  for (let attempt = 1; attempt <= 2; attempt++) {
+    expect(await core.claim(3)).toHaveLength(3);
+    await core.expireLeases();
+  }
+  const [fresh, ...none] = await core.claim(4, { takesSuspect: false });
+  expect([fresh.index, none]).toEqual([3, []]);
+  await core.finish([fresh]);
+  const [suspect, ...others] = await core.claim(4);
+  expect([suspect.suspect, suspect.attempt, others]).toEqual([true, 3, []]);
+
+  await core.expireLeases();
+  expect(await core.claim(4, { takesSuspect: false })).toEqual([]);
+  expect(
+    await core.db.query("SELECT id, error_code FROM segments WHERE status = 'failed'"),
+  ).toEqual([{ id: Number(suspect.id), error_code: 'worker_lost' }]);
+});
