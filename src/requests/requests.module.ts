@@ -3,7 +3,7 @@ import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../catalog/catalog.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
-import { TextThreads } from './admission/text-threads.js';
+import { TextThreads } from './text-threads/text-threads.js';
 import { ClosingModule } from './closing/closing.module.js';
 import { AdminRequestsController } from './http/admin-requests.controller.js';
 import { RequestsController } from './http/requests.controller.js';

@@ -56,7 +56,12 @@ export class TestDatabase {
 async function connect(url) {
   const [uri, search = ''] = url.split('?');
   const ssl = /ssl-/.test(search) && !/DISABLED/i.test(search) && { rejectUnauthorized: false };
-  const connection = await createConnection({ uri, timezone: 'Z', ...(ssl && { ssl }) });
+  const connection = await createConnection({
+    uri,
+    timezone: 'Z',
+    allowPublicKeyRetrieval: true,
+    ...(ssl && { ssl }),
+  });
   return connection.on('error', () => undefined);
 }
 

@@ -5,7 +5,7 @@ import { Settings } from '../../config/settings.js';
 import { countCharacters } from '../../text/characters.js';
 import type { SplitSegment } from '../../text/document.js';
 import type { Fields } from '../submission.js';
-import { TextThreads } from './text-threads.js';
+import { TextThreads } from '../text-threads/text-threads.js';
 
 export interface Plan extends Route {
   segments: SplitSegment[];

@@ -5,7 +5,7 @@ import { canonicalLanguage } from '../../engines/languages.js';
 import { isJson, mediaTypeOf, readBody, readJson } from '../../http/body.js';
 import { checkFields, checkQuery } from '../../http/fields.js';
 import { Problem } from '../../http/problem.js';
-import { TextThreads } from '../admission/text-threads.js';
+import { TextThreads } from '../text-threads/text-threads.js';
 import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,

@@ -7,6 +7,7 @@ import { Problem } from '../../http/problem.js';
 import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
 import { Closer, IS_OVER } from '../closing/closer.js';
 import { type RequestStatus, StoredRequest } from '../request.entity.js';
+import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
 import type { RequestSummary, RequestView } from './view.dto.js';
 import { summaryOf, viewOf } from './view.js';
@@ -24,6 +25,7 @@ export class RequestReader {
     private readonly database: Database,
     private readonly closer: Closer,
     private readonly ledger: Ledger,
+    private readonly threads: TextThreads,
   ) {}
 
   async view(scope: Scope, id: string): Promise<RequestView> {
@@ -31,7 +33,12 @@ export class RequestReader {
     const rows = await this.database.run((db) => readSegments(db, id));
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
-    return viewOf(request, rows);
+    const { segments, ...summary } = viewOf(request, rows);
+    if (request.layout === null) return { ...summary, segments };
+    if (summary.partial && request.fallback === 'none') return { ...summary, text: null, segments };
+    const parts = rows.map(({ source, marks, result }) => ({ source, marks, result }));
+    const text = await this.threads.run('assemble', request.layout, parts, request.targetLang);
+    return { ...summary, text, segments };
   }
 
   async summary(scope: Scope, id: string): Promise<RequestSummary> {

@@ -1,6 +1,5 @@
 import type { SegmentRow, Tally } from '../../segments/read-segments.js';
 import type { SegmentState } from '../../segments/segment.entity.js';
-import { assemble } from '../../text/assemble.js';
 import { plainText } from '../../text/marks.js';
 import type { StoredRequest } from '../request.entity.js';
 import type {
@@ -76,6 +75,7 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
   return view;
 }
 
+/** All but `text`. */
 export function viewOf(request: StoredRequest, rows: SegmentRow[]): RequestView {
   const summary = summaryOf(
     request,
@@ -83,9 +83,5 @@ export function viewOf(request: StoredRequest, rows: SegmentRow[]): RequestView 
       return { status, segments: 1, inputCharacters, outputCharacters };
     }),
   );
-  const segments = rows.map((row) => segmentViewOf(row, request));
-  if (request.layout === null) return { ...summary, segments };
-  const withheld = summary.partial && request.fallback === 'none';
-  const text = withheld ? null : assemble(request.layout, rows, request.targetLang);
-  return { ...summary, text, segments };
+  return { ...summary, segments: rows.map((row) => segmentViewOf(row, request)) };
 }
