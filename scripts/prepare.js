@@ -21,7 +21,7 @@ export async function prepare() {
   try {
     if (!hasPackages()) {
       console.error('Installing the npm packages.');
-      await npm('ci', '--include=dev', '--no-audit', '--no-fund');
+      await npm('ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund');
     }
     if (!isBuilt()) {
       console.error('Building.');
