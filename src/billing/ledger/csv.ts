@@ -34,7 +34,8 @@ export function writeCsv(
     columns: reader === 'admin' ? ['sequence', ...COLUMNS] : COLUMNS,
     record_delimiter: 'windows',
     escape_formulas: true,
-    cast: { date: (time) => time.toISOString() },
+    // Unlike String, toFixed skips V8's cache of numbers, whose garbage outlives a long export.
+    cast: { date: (time) => time.toISOString(), number: (count) => count.toFixed() },
   });
   return pipeline(records, csv, output);
 }

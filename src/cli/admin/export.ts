@@ -16,11 +16,11 @@ export async function exportRecords({ database, json }: Session, options: Option
 }
 
 async function* asOnePage(records: AsyncIterable<ShownRecord>): AsyncIterable<string> {
-  let nextCursor: string | null = null;
+  let last: ShownRecord | undefined;
   yield '{"data":[';
   for await (const record of records) {
-    yield `${nextCursor === null ? '' : ','}\n${JSON.stringify(record)}`;
-    nextCursor = String(record.sequence);
+    yield `${last ? ',' : ''}\n${JSON.stringify(record)}`;
+    last = record;
   }
-  yield `\n],"nextCursor":${JSON.stringify(nextCursor)}}\n`;
+  yield `\n],"nextCursor":${JSON.stringify(last ? String(last.sequence) : null)}}\n`;
 }
