@@ -1,21 +1,29 @@
 import { Injectable } from '@nestjs/common';
 import { IntersectionType } from '@nestjs/swagger';
+import { IsIn } from 'class-validator';
 import type { EntityManager } from 'typeorm';
 import { Database } from '../../database/database.js';
 import { badCursor, MAX_PAGE_SIZE, type Page, pageOf, PageQuery } from '../../http/paging.js';
-import { isId } from '../../http/rules.js';
+import { isId, Optional } from '../../http/rules.js';
 import { assertInOrder, OneAccount, Period } from '../period.js';
 import { UsageDay } from '../usage/usage-day.entity.js';
 import { MeteringRecord } from './metering-record.entity.js';
 
-export class RecordsQuery extends IntersectionType(Period, PageQuery) {}
+const ORDERS = ['asc', 'desc'] as const;
+
+export class RecordsQuery extends IntersectionType(Period, PageQuery) {
+  @Optional({ enum: ORDERS, default: 'asc', description: 'With `desc`, the latest comes first.' })
+  @IsIn(ORDERS)
+  order?: (typeof ORDERS)[number];
+}
+
 export class AdminRecordsQuery extends IntersectionType(RecordsQuery, OneAccount) {}
 
 /** A customer sees no `sequence`, in a record or a cursor: it would tell the operator's volume. */
 export type Reader = 'customer' | 'admin';
 export type ShownRecord = Omit<MeteringRecord, 'sequence'> & { sequence?: number };
 
-type Filter = Period & OneAccount & { after?: string };
+type Filter = Omit<AdminRecordsQuery, 'limit'>;
 
 export function show({ sequence, ...record }: MeteringRecord, reader: Reader): ShownRecord {
   return reader === 'admin' ? { sequence, ...record } : record;
@@ -48,7 +56,7 @@ export class Ledger {
     for (;;) {
       const records = await this.database.run((db) => readRange(db, filter, range, MAX_PAGE_SIZE));
       for (const record of records) {
-        range.after = record.sequence;
+        narrow(range, record.sequence, filter);
         yield show(record, reader);
       }
       if (records.length < MAX_PAGE_SIZE) return;
@@ -59,6 +67,12 @@ export class Ledger {
 interface Range {
   after: number;
   upTo: number;
+}
+
+/** Leaves what comes after `sequence` in the order of reading. */
+function narrow(range: Range, sequence: number, { order }: Filter): void {
+  if (order === 'desc') range.upTo = Math.min(range.upTo, sequence - 1);
+  else range.after = Math.max(range.after, sequence);
 }
 
 /** The sequences to read. The daily sums narrow them, so a month is found without a scan. */
@@ -72,13 +86,13 @@ async function rangeOf(db: EntityManager, filter: Filter, reader: Reader): Promi
   if (filter.from) days.andWhere('d.day >= :from');
   if (filter.to) days.andWhere('d.day < :to');
   const span = await days.setParameters(filter).getRawOne<Record<'first' | 'last', unknown>>();
-  const cursor = await sequenceAt(db, filter, reader);
-  return { after: Math.max(cursor, Number(span?.first) - 1), upTo: Number(span?.last) };
+  const range = { after: Number(span?.first) - 1, upTo: Number(span?.last) };
+  if (filter.after !== undefined) narrow(range, await sequenceAt(db, filter, reader), filter);
+  return range;
 }
 
 async function sequenceAt(db: EntityManager, filter: Filter, reader: Reader): Promise<number> {
-  const { after, accountId } = filter;
-  if (after === undefined) return 0;
+  const { after = '', accountId } = filter;
   if (reader === 'admin' && /^\d{1,15}$/.test(after)) return Number(after);
   const record = isId(after) && (await db.findOneBy(MeteringRecord, { requestId: after }));
   if (record && record.accountId === accountId) return record.sequence;
@@ -100,7 +114,7 @@ function readRange(
   if (filter.to) records.andWhere('m.requestedAt < :to');
   return records
     .setParameters({ ...filter, ...range })
-    .orderBy('m.sequence')
+    .orderBy('m.sequence', filter.order === 'desc' ? 'DESC' : 'ASC')
     .limit(limit)
     .getMany();
 }

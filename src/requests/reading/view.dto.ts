@@ -56,6 +56,11 @@ export class RequestSummary {
 
   @ApiProperty() counts!: Counts;
   @ApiProperty({ description: 'Of the segments that are done now.' }) usage!: RequestUsage;
+
+  @ApiProperty({ example: '340', description: 'What `usage` costs, at the prices of admission.' })
+  amountMicros!: string;
+
+  @ApiProperty({ example: 'USD' }) currency!: string;
 }
 
 export const TEXT_SCHEMA = {

@@ -1,3 +1,4 @@
+import { amountOf } from '../../billing/policy.js';
 import type { SegmentRow, Tally } from '../../segments/read-segments.js';
 import type { SegmentState } from '../../segments/segment.entity.js';
 import { plainText } from '../../text/marks.js';
@@ -33,6 +34,10 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
     timedOut: sum('timed_out'),
     cancelled: sum('cancelled'),
   };
+  const usage = {
+    inputCharacters: sum('done', 'inputCharacters'),
+    outputCharacters: sum('done', 'outputCharacters'),
+  };
   return {
     id,
     status,
@@ -44,10 +49,9 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
     deadlineAt,
     expiresAt,
     counts,
-    usage: {
-      inputCharacters: sum('done', 'inputCharacters'),
-      outputCharacters: sum('done', 'outputCharacters'),
-    },
+    usage,
+    amountMicros: String(amountOf({ ...request, ...usage })),
+    currency: request.currency,
   };
 }
 
