@@ -7,6 +7,7 @@ import { prepare, root, STOP_SIGNALS } from './prepare.js';
 await prepare();
 const { SetupError } = await import('../dist/src/config/env.js');
 const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/local/apertium.js');
+const { CHROMIUM_CURE, provideChromium } = await import('../dist/src/local/chromium.js');
 const { Installer } = await import('../dist/src/local/installer.js');
 const { provideMysqld } = await import('../dist/src/local/mysqld.js');
 const { PrivateServer } = await import('../dist/src/local/private-server.js');
@@ -30,6 +31,8 @@ try {
   if (!(await provideApertium(installer))) {
     console.error(`The tests that need Apertium will fail. To add it: ${APERTIUM_COMMAND}`);
   }
+  const chromium = await provideChromium(installer);
+  if (chromium === undefined) console.error(`The console's tests will fail. ${CHROMIUM_CURE}`);
   let url = installer.env.string('DATABASE_URL');
   if (url === undefined) {
     server = new PrivateServer(join(scratch, 'database'), { mysqld });
@@ -40,6 +43,7 @@ try {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     TEST_DATABASE_URL: url,
     MYSQLD_PATH: mysqld.path,
+    CHROMIUM_PATH: chromium,
     TMPDIR: scratch,
   });
 } catch (error) {
