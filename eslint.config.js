@@ -7,7 +7,8 @@ export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
   ts.configs.recommended,
-  { languageOptions: { globals: globals.node } },
+  { ignores: ['console/**'], languageOptions: { globals: globals.node } },
+  { files: ['console/**', 'test/console/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['src/**/*.ts', 'migrations/*.ts'],
     ignores: ['**/*.spec.ts'],

@@ -13,6 +13,7 @@ const ROLE_MODULES: Record<Role, () => Promise<Type[]>> = {
     (await import('../accounts/accounts.module.js')).AccountsModule,
     (await import('../requests/requests.module.js')).RequestsModule,
     (await import('../catalog/catalog.module.js')).CatalogRoutesModule,
+    (await import('../console/console.module.js')).ConsoleModule,
     QueueReportModule,
   ],
   worker: async () => [(await import('../workers/workers.module.js')).WorkersModule],

@@ -22,6 +22,7 @@ export function greeting({ url, key, adminTokenPlace, engines }: Greeting): stri
   return `
 Fanfold is running. Ctrl-C stops it.
 
+  Console      ${url}/#key=${key}
   Address      ${url}
   API docs     ${url}/docs
   API key      ${key}

@@ -1,0 +1,61 @@
+/** Sizes are in CSS pixels. Cells shrink until all of them fit. */
+const MAX_HEIGHT = 300;
+const MAX_PITCH = 28;
+const SWATCH = 16;
+
+/** Each status has a shape besides its colour. A shape fills a square of side 1. */
+const SHAPES = {
+  done: 'M0 0H1V1H0Z',
+  pending: 'M.2 .2H.8V.8H.2Z',
+  timed_out: 'M0 0H1V1H0ZM.88 .12L.12 .88H.88Z',
+  failed: 'M.16 0L.5 .34L.84 0L1 .16L.66 .5L1 .84L.84 1L.5 .66L.16 1L0 .84L.34 .5L0 .16Z',
+  cancelled: 'M0 .4H1V.6H0Z',
+};
+
+const colourOf = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+
+/** Draws a cell for each status, and returns where they lie. */
+export function drawCells(canvas, statuses, selected) {
+  const width = Math.floor(canvas.clientWidth * devicePixelRatio);
+  // From here on in device pixels, so that every cell has sharp edges.
+  let pitch = Math.floor(MAX_PITCH * devicePixelRatio);
+  const rowsAt = () => Math.ceil(statuses.length / Math.floor(width / pitch));
+  while (pitch > 2 && rowsAt() * pitch > MAX_HEIGHT * devicePixelRatio) pitch--;
+  const columns = Math.floor(width / pitch);
+  const corner = (index) => [(index % columns) * pitch, Math.floor(index / columns) * pitch];
+  Object.assign(canvas, { width, height: Math.max(1, rowsAt() * pitch) });
+
+  // Cells of one status that follow each other in a row are a single fill with a pattern.
+  const context = canvas.getContext('2d');
+  const patterns = {};
+  for (let start = 0, end = 1; start < statuses.length; end++) {
+    const status = statuses[start];
+    if (statuses[end] === status && end % columns !== 0) continue;
+    patterns[status] ??= context.createPattern(
+      paint(document.createElement('canvas'), status, pitch),
+      'repeat',
+    );
+    context.fillStyle = patterns[status];
+    context.fillRect(...corner(start), (end - start) * pitch, pitch);
+    start = end;
+  }
+  if (selected >= 0) {
+    const [x, y] = corner(selected);
+    Object.assign(context, { strokeStyle: colourOf('ink'), lineWidth: 2 * devicePixelRatio });
+    context.strokeRect(x + 1, y + 1, pitch - 2, pitch - 2);
+  }
+  return { columns, pitch: pitch / devicePixelRatio };
+}
+
+export function drawSwatch(canvas, status) {
+  return paint(canvas, status, Math.round(SWATCH * devicePixelRatio));
+}
+
+function paint(canvas, status, pitch) {
+  const gap = pitch < 4 ? 0 : Math.max(1, Math.round(pitch / 7));
+  const context = Object.assign(canvas, { width: pitch, height: pitch }).getContext('2d');
+  context.setTransform(pitch - gap, 0, 0, pitch - gap, gap >> 1, gap >> 1);
+  context.fillStyle = colourOf(status);
+  context.fill(new Path2D(SHAPES[status]), 'evenodd');
+  return canvas;
+}

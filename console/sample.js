@@ -1,0 +1,18 @@
+export const SAMPLE = [
+  'The library opens at nine in the morning.',
+  'Our city has a river, two bridges and a very old market.',
+  'The first train arrives at six. The last train arrives at eleven.',
+  'The museum is near the station, and the entrance is free.',
+  'There is a small restaurant in the garden.',
+  'The children read books under the trees.',
+  'In winter the nights are long and cold.',
+  'The new hospital has three hundred beds.',
+  'Many students live in the centre of the city.',
+  'The beach is clean and the water is warm.',
+  'My sister works in a factory of bicycles.',
+  'The house is red. The door is green.',
+  'We sell bread, cheese and fresh fruit.',
+  'The concert begins after the dinner.',
+  'The road to the mountains is narrow.',
+  'Thank you for your visit.',
+].join('\n\n');

@@ -1,0 +1,89 @@
+import { readFile } from 'node:fs/promises';
+import { expect } from '@jest/globals';
+import { chromium } from 'playwright-core';
+import { CHROMIUM_CURE } from '../../src/local/chromium.js';
+import { until } from '../support/until.js';
+
+export function launch() {
+  const executablePath = process.env.CHROMIUM_PATH;
+  if (!executablePath) throw new Error(`These tests need Chromium. ${CHROMIUM_CURE}`);
+  return chromium.launch({
+    executablePath,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-sync',
+    ],
+  });
+}
+
+/** The console in a browser profile of its own. It notes whatever a sound page never does. */
+export class Tab {
+  faults = [];
+  urls = [];
+
+  static async open(browser, link, options = {}) {
+    const tab = new Tab();
+    const page = (tab.page = await browser.newPage(options));
+    page.on('pageerror', (error) => tab.faults.push(error.message));
+    // Chromium reports a violation of the content security policy here too.
+    page.on('console', (message) => message.type() === 'error' && tab.faults.push(message.text()));
+    page.on('request', (request) => {
+      tab.urls.push(request.url());
+      if (new URL(request.url()).origin !== new URL(link).origin) tab.faults.push(request.url());
+    });
+    await page.goto(link);
+    return tab;
+  }
+
+  press(name) {
+    return this.page.getByRole('button', { name, exact: true }).click();
+  }
+
+  visit(name) {
+    return this.page.getByRole('link', { name, exact: true }).click();
+  }
+
+  /** The visible text of all that match, with white space made plain. */
+  async text(selector) {
+    const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();
+    return texts.join(' ').replace(/\s+/g, ' ').trim();
+  }
+
+  /** Waits for a text, and on giving up says what stood there. */
+  async shows(selector, wanted) {
+    const matches = (text) => (wanted instanceof RegExp ? wanted.test(text) : text === wanted);
+    await until(async () => matches(await this.text(selector))).catch(async () =>
+      expect(await this.text(selector)).toBe(wanted),
+    );
+  }
+
+  async translate(text, { engine = 'test', deadline = '5 minutes' } = {}) {
+    await this.page.selectOption('#engine', engine);
+    await this.page.selectOption('#deadline', { label: deadline });
+    await this.page.getByLabel('Text', { exact: true }).fill(text);
+    await this.press('Translate');
+  }
+
+  async drop(name, bytes) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+      },
+      [name, [...bytes]],
+    );
+    await this.page.dispatchEvent('#text', 'drop', { dataTransfer });
+  }
+
+  async download(button) {
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
+    return {
+      name: download.suggestedFilename(),
+      text: await readFile(await download.path(), 'utf8'),
+    };
+  }
+}
