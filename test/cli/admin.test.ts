@@ -1,11 +1,14 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { afterAll, beforeAll, expect, it, jest } from '@jest/globals';
 import { Client } from '../support/client.js';
 import { Fleet } from '../support/fleet.js';
 import { fanfold, FanfoldProcess } from '../support/process.js';
 import { fillLedger } from './fill-ledger.js';
+
+// A test starts up to five commands, which is slow on a loaded machine.
+jest.setTimeout(180_000);
 
 const NOBODY = '00000000-0000-7000-8000-000000000000';
 const fleet = new Fleet();

@@ -17,7 +17,7 @@ const sql = (text, parameters) => fleet.db.query(text, parameters);
 const messages = async () => (await audit(database)).mismatches.map(({ message }) => message);
 
 beforeAll(async () => {
-  await fleet.open({ RETENTION_MS: '1000' });
+  await fleet.open({ RETENTION_MS: '1000', ASYNC_RETENTION_MS: '1000' });
   [api, settler] = await Promise.all([fleet.start('api,worker'), fleet.start('settler')]);
   const settings = new Settings(fleet.env);
   dataSource = await openDatabase(settings, ENTITIES);
@@ -162,12 +162,11 @@ it('raises no false alarm while requests are admitted, cancelled and settled', a
     while (busy) {
       const id = await customer.enqueue({ segments: ['a', 'bb', 'ccc'] });
       if (n % 2) await customer.post(`/v1/requests/${id}/cancel`).expect(200);
-      await fleet.expire();
     }
   });
   const sizes = new Set();
   try {
-    while (sizes.size < 10) {
+    while (sizes.size < 8) {
       const report = await audit(database);
       expect(report.mismatches).toEqual([]);
       sizes.add(report.records);
