@@ -3,7 +3,7 @@ import supertest from 'supertest';
 import { Client } from './support/client.js';
 import { Fleet } from './support/fleet.js';
 
-const OPEN = ['get /health/live', 'get /health/ready'];
+const OPEN = ['get /languages', 'get /health/live', 'get /health/ready'];
 
 const fleet = new Fleet();
 let api, otherApi, admin, routes;
@@ -26,11 +26,21 @@ const nameOf = ({ method, path }) => `${method} ${path}`;
 const fill = (path, values) => path.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? 'apertium');
 const securedBy = (scheme) => routes.filter((route) => route.security?.some((s) => scheme in s));
 
+/** Sends the client's key the way that the route's protocol does. */
+function callWithKey(client, route, path, body) {
+  const call = client.call(route.method, path, body);
+  if (securedBy('libretranslate').includes(route)) return call.query({ api_key: client.key });
+  if (!securedBy('deepl').includes(route)) return call;
+  return call.set('Authorization', `DeepL-Auth-Key ${client.key}`);
+}
+
 async function routesNotRefusing(client, candidates, values = {}) {
   const answering = [];
   for (const route of candidates) {
-    const { status } = await client.call(route.method, fill(route.path, values));
-    if (status !== 401 && status !== 403) answering.push(nameOf(route));
+    const { status, body } = await callWithKey(client, route, fill(route.path, values));
+    // LibreTranslate's status for a missing key is 400.
+    const lacksKey = client.key === '' && status === 400 && /^Send your key/.test(body.error);
+    if (status !== 401 && status !== 403 && !lacksKey) answering.push(nameOf(route));
   }
   return answering.sort();
 }
@@ -84,7 +94,7 @@ it('describes every route, with examples that run', async () => {
     const client = securedBy('admin').includes(route) ? admin : customer;
     for (const { value } of Object.values(route.requestBody.content['application/json'].examples)) {
       const path = fill(route.path, { id: customer.accountId });
-      const { ok, body } = await client.call(route.method, path, value);
+      const { ok, body } = await callWithKey(client, route, path, value);
       expect([nameOf(route), ok, body.partial ?? false]).toEqual([nameOf(route), true, false]);
     }
   }

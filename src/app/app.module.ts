@@ -14,6 +14,7 @@ const ROLE_MODULES: Record<Role, () => Promise<Type[]>> = {
     (await import('../requests/requests.module.js')).RequestsModule,
     (await import('../catalog/catalog.module.js')).CatalogRoutesModule,
     (await import('../console/console.module.js')).ConsoleModule,
+    (await import('../compat/compat.module.js')).CompatModule,
     QueueReportModule,
   ],
   worker: async () => [(await import('../workers/workers.module.js')).WorkersModule],

@@ -30,6 +30,8 @@ export class Settings {
   readonly asyncRetentionMs: number;
   readonly maxBacklog: number;
   readonly maxWaiters: number;
+  readonly compatDeadlineMs: number;
+  readonly compatAllowedOrigins: string[];
   readonly currency: string;
   readonly shutdownGraceMs: number;
   readonly logLevel: (typeof LOG_LEVELS)[number];
@@ -52,6 +54,8 @@ export class Settings {
     this.asyncRetentionMs = env.integer('ASYNC_RETENTION_MS', MIN_RETENTION_MS) ?? 3_600_000;
     this.maxBacklog = env.integer('MAX_BACKLOG', 1) ?? 2000;
     this.maxWaiters = env.integer('MAX_WAITERS', 1) ?? 5000;
+    this.compatDeadlineMs = env.integer('COMPAT_DEADLINE_MS', 100, 300_000) ?? 8000;
+    this.compatAllowedOrigins = readOrigins(env);
     this.currency = readCurrency(env);
     this.shutdownGraceMs = env.integer('SHUTDOWN_GRACE_MS', 0, 86_400_000) ?? 35_000;
     this.logLevel = env.oneOf('LOG_LEVEL', LOG_LEVELS) ?? 'info';
@@ -66,6 +70,16 @@ function readRoles(env: Env): Set<Role> {
     throw new SetupError(`ROLE must be ${ROLES.join(', ')}, all or a comma list, not "${unknown}"`);
   }
   return new Set(ROLES.filter((role) => names.includes(role) || names.includes('all')));
+}
+
+function readOrigins(env: Env): string[] {
+  return (env.list('COMPAT_ALLOWED_ORIGINS') ?? []).map((origin) => {
+    const bare = origin.toLowerCase().replace(/\/$/, '');
+    if (/^(\*|[a-z][a-z\d+.-]*:\/\/[^\s/*?#@]+)$/.test(bare)) return bare;
+    throw new SetupError(
+      `COMPAT_ALLOWED_ORIGINS must list origins such as https://example.com, or be *, not "${origin}"`,
+    );
+  });
 }
 
 function readCurrency(env: Env): string {

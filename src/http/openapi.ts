@@ -17,6 +17,14 @@ export function serveOpenApi(app: INestApplication): void {
     .setDescription('Splits a request into segments, runs them in parallel and bills what is done.')
     .addBearerAuth({ type: 'http', bearerFormat: 'API key' }, 'account')
     .addBearerAuth({ type: 'http', bearerFormat: 'ADMIN_TOKEN' }, 'admin')
+    .addApiKey(
+      { type: 'apiKey', in: 'header', name: 'Authorization', description: 'DeepL-Auth-Key <key>' },
+      'deepl',
+    )
+    .addApiKey(
+      { type: 'apiKey', in: 'query', name: 'api_key', description: 'Better sent in the body.' },
+      'libretranslate',
+    )
     .addGlobalResponse({
       status: 'default',
       description: 'A refusal (RFC 9457).',

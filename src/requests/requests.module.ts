@@ -5,6 +5,7 @@ import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
 import { TextThreads } from './text-threads/text-threads.js';
 import { ClosingModule } from './closing/closing.module.js';
+import { Deliveries } from './deliveries.js';
 import { AdminRequestsController } from './http/admin-requests.controller.js';
 import { RequestsController } from './http/requests.controller.js';
 import { SubmissionReader } from './http/submission-reader.js';
@@ -18,6 +19,7 @@ import { WaitingRoom } from './waiting/waiting-room.js';
   controllers: [RequestsController, AdminRequestsController],
   providers: [
     Admission,
+    Deliveries,
     FanIn,
     Planner,
     RequestReader,
@@ -26,6 +28,6 @@ import { WaitingRoom } from './waiting/waiting-room.js';
     TextThreads,
     WaitingRoom,
   ],
-  exports: [Requests],
+  exports: [Deliveries, Requests, TextThreads],
 })
 export class RequestsModule {}

@@ -1,0 +1,48 @@
+import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
+import cors from 'cors';
+import type { RequestHandler } from 'express';
+import { AccountsModule } from '../accounts/accounts.module.js';
+import { BillingModule } from '../billing/billing.module.js';
+import { CatalogModule } from '../catalog/catalog.module.js';
+import { Settings } from '../config/settings.js';
+import { Deliveries } from '../requests/deliveries.js';
+import { RequestsModule } from '../requests/requests.module.js';
+import { DeeplController } from './deepl/deepl.controller.js';
+import { Languages } from './languages.js';
+import { LibreTranslateController } from './libretranslate/libretranslate.controller.js';
+import { Sources } from './sources.js';
+import { Translator } from './translator.js';
+
+const ROUTES = ['v2/*path', 'v3/*path', 'translate', 'detect', 'languages'];
+const USAGE_ROUTES = ['v1/usage', 'v1/admin/usage', 'v2/usage'];
+const PREFLIGHT_LIFE_S = 600;
+
+/** Lets DeepL and LibreTranslate clients work by changing their URL. */
+@Module({
+  imports: [AccountsModule, BillingModule, CatalogModule, RequestsModule],
+  controllers: [DeeplController, LibreTranslateController],
+  providers: [Languages, Sources, Translator],
+})
+export class CompatModule implements NestModule {
+  constructor(
+    private readonly settings: Settings,
+    private readonly deliveries: Deliveries,
+  ) {}
+
+  configure(consumer: MiddlewareConsumer): void {
+    const origins = this.settings.compatAllowedOrigins;
+    if (origins.length > 0) {
+      const allowOrigins = cors({
+        origin: origins.includes('*') ? '*' : origins,
+        methods: ['GET', 'POST'],
+        exposedHeaders: ['Retry-After'],
+        maxAge: PREFLIGHT_LIFE_S,
+      });
+      consumer.apply(allowOrigins).forRoutes(...ROUTES);
+    }
+    // An answer is billed only after it is written, so its caller could ask for usage too soon.
+    const afterMarks: RequestHandler = (_request, _response, next) =>
+      this.deliveries.caughtUp().then(() => next());
+    consumer.apply(afterMarks).forRoutes(...USAGE_ROUTES);
+  }
+}

@@ -1,0 +1,19 @@
+import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
+import type { Request } from 'express';
+import { type Caller, Keys } from '../../accounts/keys.js';
+import { Problem } from '../../http/problem.js';
+
+@Injectable()
+export class DeeplGuard implements CanActivate {
+  constructor(private readonly keys: Keys) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = context.switchToHttp().getRequest<Request & { caller?: Caller }>();
+    const key = /^DeepL-Auth-Key +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (key === undefined) {
+      throw new Problem('unauthorized', 'Send "Authorization: DeepL-Auth-Key <key>".');
+    }
+    request.caller = await this.keys.identify(key);
+    return true;
+  }
+}

@@ -1,0 +1,17 @@
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiDefaultResponse } from '@nestjs/swagger';
+import { FORM } from './parameters.js';
+
+export function TakesBody<T extends object>(type: Type<T>, example: T): MethodDecorator {
+  return applyDecorators(
+    ApiConsumes('application/json', FORM),
+    ApiBody({ type, examples: { 'An English sentence': { value: example } } }),
+  );
+}
+
+export function RefusesWith(member: string): ClassDecorator {
+  return ApiDefaultResponse({
+    description: 'A refusal.',
+    schema: { type: 'object', required: [member], properties: { [member]: { type: 'string' } } },
+  });
+}

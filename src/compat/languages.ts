@@ -1,0 +1,56 @@
+import { Injectable } from '@nestjs/common';
+import { eld } from 'eld/extrasmall';
+import { Catalog } from '../catalog/catalog.js';
+import { Settings } from '../config/settings.js';
+import type { EngineDescription, LanguagePair } from '../engines/engine.js';
+import { ANY_SOURCE, canonicalLanguage, findPair } from '../engines/languages.js';
+import { baseLanguage } from '../text/scripts.js';
+
+/** A list cannot say "any language", so it names those that can be detected. */
+const ANY = Object.values(eld.info().Languages).flatMap((code) => canonicalLanguage(code) ?? []);
+const NAMES = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
+
+export interface Language {
+  /** A canonical tag. */
+  code: string;
+  name: string;
+  targets: string[];
+}
+
+/** The published pairs, as the list of languages that both protocols ask for. */
+@Injectable()
+export class Languages {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly settings: Settings,
+  ) {}
+
+  async list(): Promise<Language[]> {
+    const engines = (await this.catalog.list()).filter(
+      ({ name }) => name === (this.settings.defaultEngine ?? name),
+    );
+    const pairsFrom = new Map<string, LanguagePair[]>();
+    const codes = new Set<string>();
+    for (const engine of engines) {
+      // The pseudo engine takes any source, but that translates none of them.
+      const any = engine.type === 'pseudo' ? ['en'] : ANY;
+      for (const pair of pairsOf(engine)) {
+        const base = baseLanguage(pair.source);
+        pairsFrom.set(base, [...(pairsFrom.get(base) ?? []), pair]);
+        const sources = pair.source === ANY_SOURCE ? any : [base, pair.source];
+        for (const code of [...sources, pair.target]) codes.add(code);
+      }
+    }
+    return [...codes].sort().map((code) => {
+      const targets = [baseLanguage(code), ANY_SOURCE]
+        .flatMap((base) => pairsFrom.get(base) ?? [])
+        .filter((pair) => pair.target !== code && findPair([pair], code, pair.target))
+        .map((pair) => pair.target);
+      return { code, name: NAMES.of(code) ?? code, targets: [...new Set(targets)].sort() };
+    });
+  }
+}
+
+function pairsOf({ pairs, needsLanguages }: EngineDescription): LanguagePair[] {
+  return pairs ?? (needsLanguages ? ANY.map((target) => ({ source: ANY_SOURCE, target })) : []);
+}

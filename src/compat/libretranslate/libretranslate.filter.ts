@@ -1,0 +1,22 @@
+import { Catch } from '@nestjs/common';
+import type { Response } from 'express';
+import { ProblemFilter } from '../../http/problem.filter.js';
+import type { Problem, ProblemCode } from '../../http/problem.js';
+import { messageOf } from '../refusals.js';
+
+const NAMES = { text: 'q', sourceLang: 'source', targetLang: 'target' };
+/** A spent quota is not a 429, which clients take as a reason to try again soon. */
+const STATUS: Partial<Record<ProblemCode, number>> = {
+  unauthorized: 403,
+  quota_exceeded: 403,
+  too_large: 400,
+  unsupported_media_type: 400,
+};
+
+@Catch()
+export class LibreTranslateFilter extends ProblemFilter {
+  protected override send(problem: Problem, response: Response): void {
+    const status = STATUS[problem.code] ?? problem.status;
+    response.status(status).json({ error: messageOf(problem, NAMES) });
+  }
+}

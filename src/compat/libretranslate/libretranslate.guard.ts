@@ -1,0 +1,41 @@
+import {
+  type CanActivate,
+  createParamDecorator,
+  type ExecutionContext,
+  Injectable,
+} from '@nestjs/common';
+import type { Request } from 'express';
+import { type Caller, Keys } from '../../accounts/keys.js';
+import { Problem } from '../../http/problem.js';
+import { type Parameters, readParameters } from '../parameters.js';
+
+type Read = Request & { caller?: Caller; fields?: Parameters };
+
+/** The call's fields but its key, which `FieldsPipe` then checks against the parameter's class. */
+export const LibreFields = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<Read>().fields,
+);
+
+/** This protocol puts the key in the body, so here the body is read before its sender is known. */
+@Injectable()
+export class LibreTranslateGuard implements CanActivate {
+  constructor(private readonly keys: Keys) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const request = context.switchToHttp().getRequest<Read>();
+    const inQuery = request.query.api_key;
+    if (inQuery) request.caller = await this.identify(inQuery);
+    const { api_key: key, ...fields } = await readParameters(request).catch((error: unknown) => {
+      if (request.caller || !(error instanceof Problem)) throw error;
+      throw new Problem('invalid_request', `No api_key could be read. ${error.message}`);
+    });
+    request.caller ??= await this.identify(key);
+    request.fields = fields;
+    return true;
+  }
+
+  private identify(key: unknown): Promise<Caller> {
+    if (typeof key === 'string') return this.keys.identify(key);
+    throw new Problem('invalid_request', 'Send your key as api_key, once.');
+  }
+}

@@ -1,0 +1,114 @@
+import { isUtf8 } from 'node:buffer';
+import type { MIMEType } from 'node:util';
+import type { Request } from 'express';
+import { isJson, mediaTypeOf, readBody, readJson } from '../http/body.js';
+import { Problem } from '../http/problem.js';
+import { MAX_SEGMENTS } from '../text/limits.js';
+
+export const FORM = 'application/x-www-form-urlencoded';
+const MULTIPART = 'multipart/form-data';
+
+/** As many texts as a request takes, and room for the options. */
+const MAX_FIELDS = MAX_SEGMENTS + 100;
+const TEXT_FIELDS = ['text', 'q'];
+
+export type Parameters = Record<string, unknown>;
+type Entry = [name: string, value: unknown];
+
+/** The query string and the body as one. Clients send an option that they do not use as empty. */
+export async function readParameters(request: Request): Promise<Parameters> {
+  const query = fromForm(request.originalUrl.replace(/^[^?]*\??/, ''), 'query string');
+  const body = await readFields(request);
+  const clash = Object.keys(query).find(
+    (name) => Object.hasOwn(body, name) && body[name] !== query[name],
+  );
+  if (clash !== undefined) {
+    throw invalid(
+      `"${clash.slice(0, 100)}" is in both the query string and the body. Send it once.`,
+    );
+  }
+  const entries = Object.entries({ ...query, ...body });
+  return Object.fromEntries(
+    entries.filter(([name, value]) => TEXT_FIELDS.includes(name) || !isEmpty(value)),
+  );
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+async function readFields(request: Request): Promise<Parameters> {
+  const type = mediaTypeOf(request);
+  if (isJson(type)) {
+    const json = await readJson(request);
+    if (typeof json === 'object' && json !== null && !Array.isArray(json)) return { ...json };
+    throw invalid('The body must be a JSON object.');
+  }
+  const body = await readBody(request);
+  if (body.length === 0) return {};
+  if (type?.essence !== FORM && type?.essence !== MULTIPART) {
+    throw new Problem(
+      'unsupported_media_type',
+      `Content-Type must be application/json, ${FORM} or ${MULTIPART}.`,
+    );
+  }
+  if (!isUtf8(body)) throw invalid('The form is not in UTF-8.');
+  return type.essence === FORM ? fromForm(body.toString(), 'form') : fromMultipart(body, type);
+}
+
+/** `URLSearchParams` would turn what is not UTF-8 into U+FFFD, which would then be translated. */
+function fromForm(form: string, place: string): Parameters {
+  const pairs = splitFields(form, '&').filter((pair) => pair !== '');
+  return gather(
+    pairs.map((pair, at): Entry => {
+      const [name = ''] = pair.split('=', 1);
+      try {
+        return [decodeField(name), decodeField(pair.slice(name.length + 1))];
+      } catch {
+        throw invalid(
+          `Field ${at + 1} of the ${place} is not percent-encoded UTF-8. A "%" is written as %25.`,
+        );
+      }
+    }),
+  );
+}
+
+function decodeField(text: string): string {
+  return decodeURIComponent(text.replaceAll('+', ' '));
+}
+
+async function fromMultipart(body: Buffer, type: MIMEType): Promise<Parameters> {
+  splitFields(body.toString('latin1'), `--${type.params.get('boundary')}`);
+  try {
+    const headers = { 'Content-Type': String(type) };
+    return gather([...(await new Response(new Uint8Array(body), { headers }).formData())]);
+  } catch {
+    throw invalid(`The body is not ${MULTIPART} with the boundary that Content-Type names.`);
+  }
+}
+
+/** A form is read before its key is known, and one of tiny fields would take seconds. */
+function splitFields(form: string, separator: string): string[] {
+  const fields = form.split(separator, MAX_FIELDS + 1);
+  if (fields.length <= MAX_FIELDS) return fields;
+  throw new Problem(
+    'too_large',
+    `The form is over the limit of ${MAX_SEGMENTS.toLocaleString('en')} texts. Send it in parts.`,
+  );
+}
+
+/** A name that is repeated gives an array. */
+function gather(entries: Entry[]): Parameters {
+  const lists = new Map<string, unknown[]>();
+  for (const [name, value] of entries) {
+    if (lists.has(name)) lists.get(name)?.push(value);
+    else lists.set(name, [value]);
+  }
+  return Object.fromEntries(
+    [...lists].map(([name, values]) => [name, values.length === 1 ? values[0] : values]),
+  );
+}
+
+function invalid(detail: string): Problem {
+  return new Problem('invalid_request', detail);
+}

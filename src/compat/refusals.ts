@@ -1,0 +1,28 @@
+import { Problem } from '../http/problem.js';
+
+/** A segment failed for good, after its attempts. Each protocol has its own status for that. */
+export class EngineFailure extends Problem {
+  constructor(cause: string) {
+    super('internal_error', `The text could not be translated, and nothing is billed. ${cause}`);
+  }
+}
+
+/** A protocol's names for the fields that refusals mention. */
+export interface FieldNames {
+  text: string;
+  sourceLang: string;
+  targetLang: string;
+}
+
+/** A refusal in the words of the caller's protocol. */
+export function messageOf({ code, message }: Problem, names: FieldNames): string {
+  // Without an answer there is no bill, so here the outcome is known.
+  if (code === 'outcome_unknown') return 'The database stopped answering. Nothing is billed.';
+  return message
+    .replace(
+      /^text(?=\[| is | holds )|(?<!")\b(source|target)Lang\b/g,
+      (field) => names[field as keyof FieldNames],
+    )
+    .replace(', or send "Prefer: respond-async"', '')
+    .replace(', or cancel one', '');
+}

@@ -1,0 +1,110 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Catalog } from '../catalog/catalog.js';
+import { chooseRoute, type Route } from '../catalog/route.js';
+import { Settings } from '../config/settings.js';
+import type { EngineDescription } from '../engines/engine.js';
+import { Problem } from '../http/problem.js';
+import { TextThreads } from '../requests/text-threads/text-threads.js';
+import type { Fields } from '../requests/submission.js';
+import type { Detection } from '../text/detect.js';
+
+export const UNDETECTED: Detection = { language: 'und', confidence: 0 };
+
+/** Each takes about a millisecond of the deadline. */
+const MAX_TEXTS = 1000;
+/** Up to this length a text often looks like several languages, as "Format document" does. */
+const SHORT_TEXT = 40;
+/** Such a text takes the language of the whole call, unless another fits this many times better. */
+const CLEARLY_BETTER = 3;
+
+export interface Source extends Detection {
+  /** Absent if the text is in the target language already. */
+  route?: Route;
+}
+
+type Among = string[] | null;
+type Detect = (among: Among) => Promise<Detection | undefined>;
+
+/** Finds the language of each text of a call, since a request has only one. */
+@Injectable()
+export class Sources {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly threads: TextThreads,
+    private readonly settings: Settings,
+  ) {}
+
+  async of(texts: string[], fields: Fields): Promise<Source[]> {
+    if (texts.length > MAX_TEXTS) {
+      throw new Problem(
+        'too_large',
+        `text is over the limit of ${MAX_TEXTS.toLocaleString('en')} strings to detect. ` +
+          'Set sourceLang, or send it in parts.',
+      );
+    }
+    const engines = await this.catalog.list();
+    const detectAll = once((among) =>
+      this.threads.run('detectLanguage', texts, fields.format, among),
+    );
+    const sources: Source[] = [];
+    for (const [at, text] of texts.entries()) {
+      await nextTurn();
+      const detect: Detect = (among) => this.detect(text, fields, among, detectAll);
+      try {
+        sources.push(await this.route(engines, fields, detect));
+      } catch (error) {
+        if (error instanceof Problem)
+          error.message = error.message.replace(/^The text/, `text[${at}]`);
+        throw error;
+      }
+    }
+    return sources;
+  }
+
+  private async route(
+    engines: EngineDescription[],
+    fields: Fields,
+    detect: Detect,
+  ): Promise<Source> {
+    let found: Detection | undefined;
+    const wish = { ...fields, engine: this.settings.defaultEngine };
+    try {
+      const route = await chooseRoute(
+        engines,
+        wish,
+        async (among) => (found = await detect(among))?.language,
+      );
+      // Both protocols report a language even if the engine did not ask for one.
+      if (!route.engine.needsLanguages) found = await detect(null);
+      return { ...(found ?? UNDETECTED), route };
+    } catch (error) {
+      if (found?.language !== fields.targetLang) throw error;
+      return found;
+    }
+  }
+
+  private async detect(
+    text: string,
+    { format, targetLang }: Fields,
+    among: Among,
+    detectAll: Detect,
+  ): Promise<Detection | undefined> {
+    const detect: Detect = (languages) =>
+      this.threads.run('detectLanguage', text, format, languages);
+    const own = await detect(among && targetLang ? [...among, targetLang] : among);
+    if (text.length > SHORT_TEXT) return own;
+    const common = await detectAll(among);
+    const fit = common && (await detect([common.language]));
+    return fit && fit.confidence * CLEARLY_BETTER >= (own?.confidence ?? 0) ? fit : own;
+  }
+}
+
+function once(detect: Detect): Detect {
+  const results = new Map<string, ReturnType<Detect>>();
+  return (among) => {
+    const result = results.get(String(among)) ?? detect(among);
+    results.set(String(among), result);
+    return result;
+  };
+}

@@ -1,0 +1,140 @@
+import { Injectable } from '@nestjs/common';
+import type { Response } from 'express';
+import type { Caller } from '../accounts/keys.js';
+import { Settings } from '../config/settings.js';
+import { Problem } from '../http/problem.js';
+import { assertWithinLimits } from '../requests/admission/input-limits.js';
+import { Deliveries, type Include } from '../requests/deliveries.js';
+import { waiterOn } from '../requests/http/connection.js';
+import type { NewRequest } from '../requests/http/request-fields.dto.js';
+import { fieldsOf } from '../requests/http/submission-reader.js';
+import type { RequestView } from '../requests/reading/view.dto.js';
+import { Requests, type Waiter } from '../requests/requests.js';
+import { type Fields, MIN_DEADLINE_MS } from '../requests/submission.js';
+import { countCharacters } from '../text/characters.js';
+import type { Detection } from '../text/detect.js';
+import { EngineFailure } from './refusals.js';
+import { type Source, Sources } from './sources.js';
+
+export interface Translation {
+  text: string;
+  /** Absent if the caller named the language. */
+  detected: Detection | undefined;
+  billedCharacters: number;
+}
+
+/** The texts of a call that go into one request. */
+interface Group {
+  fields: Fields;
+  members: Translation[];
+}
+
+/** Runs a call of either protocol as one request for each source language: whole, or an error. */
+@Injectable()
+export class Translator {
+  constructor(
+    private readonly sources: Sources,
+    private readonly requests: Requests,
+    private readonly deliveries: Deliveries,
+    private readonly settings: Settings,
+  ) {}
+
+  async answer(
+    caller: Caller,
+    call: NewRequest & { text: string[] },
+    response: Response,
+    present: (translations: Translation[]) => object,
+  ): Promise<void> {
+    const deadline = performance.now() + this.settings.compatDeadlineMs;
+    const fields = fieldsOf(call);
+    assertWithinLimits(fields.input);
+    const sources = fields.sourceLang === null ? await this.sources.of(call.text, fields) : null;
+    const translations = call.text.map((text, at): Translation => {
+      const source = sources?.[at];
+      const detected = source && { confidence: source.confidence, language: source.language };
+      return { text, detected, billedCharacters: 0 };
+    });
+    fields.deadlineMs = Math.max(Math.round(deadline - performance.now()), MIN_DEADLINE_MS);
+    const groups = sources
+      ? groupsOf(translations, sources, fields)
+      : [{ fields, members: translations }];
+
+    await this.deliveries.deliver(caller.accountId, response, async (include) => {
+      await this.translateAll(caller, groups, waiterOn(response), include);
+      return present(translations);
+    });
+  }
+
+  /** The first failure cancels the other requests, as a hang-up does. */
+  private async translateAll(
+    caller: Caller,
+    groups: Group[],
+    connection: Waiter,
+    include: Include,
+  ): Promise<void> {
+    const failures: unknown[] = [];
+    let stop = (): void => undefined;
+    const stopped = new Promise<void>((resolve) => (stop = resolve));
+    connection.onHangUp(stop);
+    const waiter: Waiter = { onHangUp: (listener) => void stopped.then(listener) };
+
+    await Promise.all(
+      groups.map(async ({ fields, members }) => {
+        try {
+          const view = await this.requests.submitAndWait(
+            caller,
+            { fields, policy: 'delivered', async: false, idempotencyKey: undefined },
+            waiter,
+          );
+          include(view.id);
+          assertWhole(view);
+          fillIn(members, view);
+        } catch (error) {
+          failures.push(error);
+          stop();
+        }
+      }),
+    );
+    if (failures.length > 0) throw failures[0];
+  }
+}
+
+function groupsOf(translations: Translation[], sources: Source[], fields: Fields): Group[] {
+  const groups = new Map<string, Group & { text: string[] }>();
+  for (const [at, translation] of translations.entries()) {
+    const route = sources[at]?.route;
+    if (route === undefined) continue;
+    const [engine, sourceLang] = [route.engine.name, route.sourceLang];
+    const key = `${engine} ${sourceLang}`;
+    const text: string[] = [];
+    const group = groups.get(key) ?? {
+      fields: { ...fields, engine, sourceLang, input: { text } },
+      members: [],
+      text,
+    };
+    groups.set(key, group);
+    group.members.push(translation);
+    group.text.push(translation.text);
+  }
+  return [...groups.values()];
+}
+
+function assertWhole({ status, segments }: RequestView): void {
+  const error = segments.find((segment) => segment.error)?.error;
+  if (error) throw new EngineFailure(error.message);
+  const inTime = segments.filter((segment) => segment.status === 'done' && !segment.late).length;
+  if (status === 'completed' && inTime === segments.length) return;
+  const cause =
+    status === 'completed'
+      ? `Only ${inTime} of ${segments.length} segments were translated in time`
+      : 'The request was cancelled';
+  throw new Problem('unavailable', `${cause}, and nothing is billed. Try again, or send less.`);
+}
+
+function fillIn(members: Translation[], view: RequestView): void {
+  const texts = view.text as string[];
+  for (const [item, member] of members.entries()) member.text = texts[item] as string;
+  for (const { item, source } of view.segments) {
+    (members[item as number] as Translation).billedCharacters += countCharacters(source);
+  }
+}
