@@ -18,12 +18,13 @@ const colourOf = (name) => getComputedStyle(document.documentElement).getPropert
 export function drawCells(canvas, statuses, selected) {
   const width = Math.floor(canvas.clientWidth * devicePixelRatio);
   // From here on in device pixels, so that every cell has sharp edges.
-  let pitch = Math.floor(MAX_PITCH * devicePixelRatio);
-  const rowsAt = () => Math.ceil(statuses.length / Math.floor(width / pitch));
-  while (pitch > 2 && rowsAt() * pitch > MAX_HEIGHT * devicePixelRatio) pitch--;
-  const columns = Math.floor(width / pitch);
+  let columns = Math.ceil(canvas.clientWidth / MAX_PITCH);
+  const heightOf = () => Math.ceil(statuses.length / columns) * Math.floor(width / columns);
+  while (width / (columns + 1) >= 2 && heightOf() > MAX_HEIGHT * devicePixelRatio) columns++;
+  const pitch = Math.floor(width / columns);
+  columns = Math.floor(width / pitch);
   const corner = (index) => [(index % columns) * pitch, Math.floor(index / columns) * pitch];
-  Object.assign(canvas, { width, height: Math.max(1, rowsAt() * pitch) });
+  Object.assign(canvas, { width, height: Math.max(1, heightOf()) });
 
   // Cells of one status that follow each other in a row are a single fill with a pattern.
   const context = canvas.getContext('2d');
@@ -42,7 +43,8 @@ export function drawCells(canvas, statuses, selected) {
   if (selected >= 0) {
     const [x, y] = corner(selected);
     Object.assign(context, { strokeStyle: colourOf('ink'), lineWidth: 2 * devicePixelRatio });
-    context.strokeRect(x + 1, y + 1, pitch - 2, pitch - 2);
+    const side = Math.max(pitch - 2, 8 * devicePixelRatio);
+    context.strokeRect(x + (pitch - side) / 2, y + (pitch - side) / 2, side, side);
   }
   return { columns, pitch: pitch / devicePixelRatio };
 }
@@ -52,7 +54,7 @@ export function drawSwatch(canvas, status) {
 }
 
 function paint(canvas, status, pitch) {
-  const gap = pitch < 4 ? 0 : Math.max(1, Math.round(pitch / 7));
+  const gap = pitch < 4 ? 0 : Math.round(pitch / 7);
   const context = Object.assign(canvas, { width: pitch, height: pitch }).getContext('2d');
   context.setTransform(pitch - gap, 0, 0, pitch - gap, gap >> 1, gap >> 1);
   context.fillStyle = colourOf(status);

@@ -1,8 +1,26 @@
 import { read } from './api.js';
-import { $, bar, row, say } from './dom.js';
+import { $, bar, element, row, say } from './dom.js';
 import { count, duration, plural } from './format.js';
 
 const READINGS = 60;
+
+const tiles = [
+  ['depth', count, 'Queue depth', 'Segments that wait for a worker'],
+  ['oldestWaitMs', duration, 'Oldest wait', 'Age of the oldest waiting request'],
+  ['liveLeases', count, 'Live leases', 'Segments being worked on'],
+  ['settlementLagMs', duration, 'Settlement lag', 'How far the ledger is behind'],
+].map(([name, format, title, note]) => {
+  const figure = element('dd', { id: name }, '–');
+  const trend = element('dd', { className: 'trend', ariaHidden: 'true' });
+  const parts = [
+    element('dt', {}, title),
+    figure,
+    element('dd', { className: 'note' }, note),
+    trend,
+  ];
+  $('measures').append(element('div', { className: 'card' }, ...parts));
+  return { name, format, figure, trend };
+});
 
 let reports = [];
 
@@ -17,13 +35,11 @@ export async function refreshQueue(signal) {
     `Live, for all accounts. The charts show the last ${READINGS} readings, one a second.`,
   );
 
-  for (const tile of document.querySelectorAll('[data-measure]')) {
-    const { measure } = tile.dataset;
-    const values = reports.map((each) => each[measure]);
+  for (const { name, format, figure, trend } of tiles) {
+    const values = reports.map((each) => each[name]);
     const most = Math.max(1, ...values);
-    const format = measure.endsWith('Ms') ? duration : count;
-    tile.querySelector('dd').textContent = format(report[measure]);
-    tile.querySelector('.trend').replaceChildren(...values.map((value) => bar(value / most)));
+    figure.textContent = format(report[name]);
+    trend.replaceChildren(...values.map((value) => bar(value / most)));
   }
 
   const { engines, failedSettlements: failed } = report;

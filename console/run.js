@@ -39,6 +39,7 @@ function begin(request) {
   for (const id of ['run-figures', 'segments', 'cancel']) $(id).hidden = false;
   $('cancel').onclick = () => cancel(request.id);
   startSegments(request);
+  $('run').scrollIntoView({ block: 'nearest' });
 }
 
 /** The stream stays open, and brings the result of what was done. */
@@ -53,7 +54,7 @@ async function cancel(id) {
 function finish(result, name) {
   const { status, partial, counts, usage, text } = result;
   if (!partial) announce('done', 'Translated', routeOf(result));
-  else if (status === 'cancelled') announce('partial', 'Cancelled', gapsOf(counts));
+  else if (status === 'cancelled') announce('cancelled', 'Cancelled', gapsOf(counts));
   else if (counts.done > 0) announce('partial', 'Partly translated', gapsOf(counts));
   else announce('error', 'Not translated', gapsOf(counts));
   $('run-characters').textContent = count(usage.inputCharacters);

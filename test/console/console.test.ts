@@ -133,7 +133,7 @@ it('gives the reason for a refusal, and keeps the text', async () => {
 it('shows the usage, the quota and the latest records, and downloads all as CSV', async () => {
   await openByLink({ monthlyCharacterLimit: 200 });
   await tab.visit('Usage');
-  await tab.shows('#no-records', /^No records yet/);
+  await tab.shows('#no-records', /^No records/);
   const records = [];
   for (const text of ['a'.repeat(20), 'b'.repeat(30)]) {
     const { body } = await customer.wait({ text, engine: 'test' });
@@ -169,7 +169,7 @@ it('asks for the admin token, then follows the queue, also through an outage', a
   await tab.page.getByLabel('Admin token').fill(ADMIN_TOKEN);
   await tab.press('Continue');
 
-  const depthAndLeases = ':is([data-measure=depth], [data-measure=liveLeases]) dt + dd';
+  const depthAndLeases = '#depth, #liveLeases';
   engine.hold();
   await customer.enqueue({ engine: 'test', segments: times(7, (n) => `part ${n}`) });
   await until(() => engine.held.length === 2);
