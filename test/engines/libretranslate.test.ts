@@ -3,11 +3,12 @@ import { mockServer, open } from './support.js';
 
 /** Echoes as LibreTranslate would: HTML is written out again, and any result is unescaped once. */
 async function startServer() {
-  const state = { up: true, targets: ['en', 'es', 'zt', 'pb', 'tl'] };
+  const state = { up: true, unescapes: true, targets: ['en', 'es', 'zt', 'pb', 'tl'] };
   const server = await mockServer(({ request, body }, reply) => {
     if (!state.up) return reply.writeHead(503).end();
     if (request.url === '/languages') return [{ code: 'en', targets: state.targets }];
     const text = body.format === 'html' ? body.q.replace(/<(\w+)\/>/g, '<$1></$1>') : body.q;
+    if (!state.unescapes) return { translatedText: text };
     return { translatedText: text.replaceAll('&lt;', '<').replaceAll('&amp;', '&') };
   });
   return { ...server, state };
@@ -28,9 +29,12 @@ describe('the libretranslate engine', () => {
   });
 
   it.each(['a <x1/> <x2></x2> <x3>b</x3> <i/> & c', 'Type &lt; or &amp;'])(
-    'gets back %s as it was sent',
+    'gets back %s as it was sent, whether or not the server unescapes',
     async (text) => {
-      const { run } = await open('libretranslate', { URL: (await startServer()).url });
+      const { url, state } = await startServer();
+      const { run } = await open('libretranslate', { URL: url });
+      expect(await run(text)).toBe(text);
+      state.unescapes = false;
       expect(await run(text)).toBe(text);
     },
   );

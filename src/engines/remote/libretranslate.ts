@@ -43,7 +43,7 @@ class LibreTranslateEngine implements Engine {
       const body = { ...codes, ...toQuery(text), api_key: this.apiKey };
       const result = stringAt(await this.client.send('/translate', body, signal), 'translatedText');
       if (result.trim() === '') throw failed("The engine's answer was empty.");
-      return restoreLoneMarks(result.trim(), text);
+      return restoreLoneMarks(unescapeIfNeeded(result.trim(), text), text);
     });
   }
 
@@ -78,7 +78,7 @@ function codesFor(call: EngineCall, { pairs, codes }: Languages): object | undef
 
 /**
  * Marks survive only as HTML. The server unescapes every result once, so a text that looks like
- * an entity is sent as HTML too, and nothing is unescaped here.
+ * an entity is sent as HTML too.
  */
 function toQuery(text: string): { q: string; format: string } {
   const parts = splitAtMarks(text);
@@ -87,6 +87,15 @@ function toQuery(text: string): { q: string; format: string } {
     at % 2 === 1 ? part : part.replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
   );
   return { q: html.join(''), format: 'html' };
+}
+
+const ESCAPED: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
+
+/** A server that answers in valid HTML, as Fanfold does, shows by escapes that the source lacks. */
+function unescapeIfNeeded(result: string, source: string): string {
+  const escapes = (text: string): number => text.split(/(?:amp|lt|gt);/).length;
+  if (escapes(result) <= escapes(source)) return result;
+  return result.replace(/&(?:amp|lt|gt);/g, (entity) => ESCAPED[entity] ?? entity);
 }
 
 /** The server's HTML parser writes `<x1/>` as `<x1></x1>`. */
