@@ -65,8 +65,9 @@ export class Admission {
     const lane = `${draft.accountId} ${draft.plan.engine.name} ${laneOf(draft.plan.segments.length)}`;
     const stored = this.turnstile.pass(lane, () =>
       this.commit(draft, identity, race).catch(async (error: unknown) => {
-        // Quota and backlog may be held by requests that are over, though nobody has noticed yet.
-        if (!isFull(error) || !(await this.closer.catchUp(draft.accountId))) throw error;
+        if (!isFull(error)) throw error;
+        // Quota and backlog may be held by requests that are over, but not yet swept.
+        await this.closer.catchUp(draft.accountId);
         return this.commit(draft, identity, race);
       }),
     );
