@@ -68,9 +68,7 @@ async function migrate(runner: QueryRunner, allowed: boolean): Promise<void> {
     (await runner.hasTable('migrations')) && (await executor.getPendingMigrations()).length === 0;
   if (current) return;
   if (!allowed) {
-    throw new SetupError(
-      'The schema is older than this release, and MIGRATE_ON_START is false. Run "fanfold migrate".',
-    );
+    throw new SetupError('The schema is older than this release. Run "fanfold migrate".');
   }
   // The lock ends with the connection, so a process that dies here blocks nobody.
   while (!(await takeMigrationLock(runner))) logger.log('waiting for another process to migrate');

@@ -45,20 +45,22 @@ export class Fleet {
     return new Client(api.url, key.body.key, { accountId: account.body.id, keyId: key.body.id });
   }
 
-  /** Ends the retention of the closed requests now, instead of waiting for it. */
-  expire() {
+  /** Ends the retention of the closed requests now. A row at a time, so as not to deadlock. */
+  async expire() {
+    for (const { id } of await this.db.query('SELECT id FROM requests')) await this.#expire(id);
+  }
+
+  #expire(id) {
     return this.db.query(
-      'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE settle_at > UTC_TIMESTAMP(3)',
+      'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE id = ? AND settle_at IS NOT NULL',
+      [id],
     );
   }
 
   /** Resolves to a request's record, once a settler that the test runs has written it. */
   settled(customer, id) {
     return until(async () => {
-      await this.db.query(
-        'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE id = ? AND settle_at IS NOT NULL',
-        [id],
-      );
+      await this.#expire(id);
       return (await customer.records()).find(({ requestId }) => requestId === id);
     });
   }
