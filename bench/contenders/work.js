@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Milliseconds on a clock that all the machine's processes share. */
+export function clock() {
+  return Number(process.hrtime.bigint() / 1000n) / 1000;
+}
+
+/** What every contender does with a segment. Work that sleeps also tells when it began. */
+export default async function work({ text, params: { ms } }) {
+  if (!ms) return { text: text.toUpperCase() };
+  const beganAt = clock();
+  await sleep(ms);
+  return { text: `${text.toUpperCase()}@${beganAt}` };
+}

@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Fanfold } from '../contenders/fanfold.js';
+import { timed } from '../harness/load.js';
+import { figure, goal, median, pluck, table } from '../harness/report.js';
+
+const CHARACTERS = 1_000_000;
+const QUIET_MS = 500;
+const LINE = 'The night train left the coast at ten, and reached the hills before the sun did.';
+const cue = (comma) => `7\n00:01:00${comma}000 --> 00:01:04${comma}000\n<i>Listen.</i> ${LINE}\n\n`;
+
+/** A name, a format, a piece that is repeated, and what comes first. */
+const DOCUMENTS = [
+  ['text', 'text', `${LINE} ${LINE} ${LINE}\n\n`],
+  ['html', 'html', `<p>${LINE} Read <a href="/times">the <b>times</b></a> &amp; book.</p>\n`],
+  ['markdown', 'markdown', `## Trains\n\n${LINE} Read **the [times](t.md)**.\n\n- ${LINE}\n\n`],
+  ['srt', 'srt', cue(',')],
+  ['vtt', 'vtt', cue('.'), 'WEBVTT\n\n'],
+  ['one line, no spaces', 'text', 'nighttrain'],
+];
+
+export default async function admission({ repeats }) {
+  console.log("Another caller's small calls, while 1,000,000 characters are admitted.");
+  console.log('A delay is the slowest call, less the median call of the quiet time before.\n');
+  const fanfold = await Fanfold.open();
+  // The documents go to an engine that no worker runs, so that admission is all that they cost.
+  await fanfold.stop('worker');
+  await fanfold.start('worker', { ENGINES: 'pseudo' });
+  await fanfold.useWorkers(1, 100);
+  const key = await fanfold.newCustomer();
+  const calls = {
+    read: async () => assert.match(String(await fanfold.send('/v1/engines')), /"work"/),
+    sentence: async () =>
+      assert.equal((await fanfold.submit({ text: LINE })).text, LINE.toUpperCase()),
+  };
+  await probe(calls, sleep(2000));
+
+  const rows = [];
+  for (const [document, format, piece, head = ''] of DOCUMENTS) {
+    const text = head + piece.repeat((CHARACTERS - head.length) / piece.length);
+    const fields = { text, format, engine: 'pseudo', sourceLang: 'en', targetLang: 'en-XA' };
+    const json = Buffer.from(JSON.stringify(fields));
+    const runs = [];
+    while (runs.length < repeats) runs.push(await admit(fanfold, json, key, calls));
+    const columns = Object.keys(runs[0]).map((column) => [column, pluck(runs, column)]);
+    rows.push({ document, ...Object.fromEntries(columns) });
+  }
+
+  table(rows);
+  const worst = Math.max(
+    ...rows.flatMap((row) => [...row['read delay'], ...row['sentence delay']]),
+  );
+  goal('other callers are delayed by under 100 ms', worst < 100, `${figure(worst)} ms at worst`);
+}
+
+async function admit(fanfold, json, key, calls) {
+  const quiet = await probe(calls, sleep(QUIET_MS));
+  const reply = fanfold.send('/v1/requests', json, { key, prefer: 'respond-async' });
+  const [during, ms] = await Promise.all([probe(calls, reply), timed(() => reply)]);
+
+  // Parsed only now: it would hold up this process, and count as a delay.
+  const { id, counts } = JSON.parse(await reply);
+  assert(counts.total >= CHARACTERS / 500, `only ${counts.total} segments`);
+  await fanfold.send(`/v1/requests/${id}/cancel`, '{}', { key });
+  fanfold.expectRecord([], []);
+  await fanfold.settled();
+
+  const run = { 'admitted in ms': ms };
+  for (const name of Object.keys(calls)) {
+    run[`${name} ms`] = median(quiet[name]);
+    run[`${name} delay`] = Math.max(...during[name]) - median(quiet[name]);
+  }
+  return run;
+}
+
+/** Repeats each call until `end`, and resolves to their times by name. */
+async function probe(calls, end) {
+  let over = false;
+  const repeat = async ([name, call]) => {
+    const ms = [];
+    while (!over) {
+      ms.push(await timed(call));
+      await sleep(5);
+    }
+    return [name, ms];
+  };
+  const [, ...named] = await Promise.all([
+    end.finally(() => (over = true)),
+    ...Object.entries(calls).map(repeat),
+  ]);
+  return Object.fromEntries(named);
+}

@@ -1,0 +1,83 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { Fanfold } from '../contenders/fanfold.js';
+import { timed } from '../harness/load.js';
+import { figure, goal, median, table } from '../harness/report.js';
+
+const CHARACTERS = 200_000;
+/** The lengths share no factor, so 420 sentences pass before one comes again. */
+const PHRASES = [
+  ['Every morning', 'After the long winter', 'Although nobody had asked,'],
+  ['the old teacher', 'a young doctor', 'my neighbour', 'the captain of the ship'],
+  ['carried', 'wanted to buy', 'could not find', 'looked at', 'had already painted'],
+  [
+    'a small wooden table for the new school.',
+    'the books that were lost during the war.',
+    'three green chairs in the garden.',
+    'the red door of the house near the river.',
+    'some flowers, because the children liked them.',
+    'a map of the northern mountains.',
+    'the boxes before the train left the city.',
+  ],
+];
+
+const run = promisify(execFile);
+
+export default async function apertium({ repeats }) {
+  const { stdout: version } = await run('apertium', ['-V']);
+  console.log(`200,000 characters from English to Spanish, with ${version.trim()}.\n`);
+  const text = prose();
+  const file = join(tmpdir(), 'english.txt');
+  writeFileSync(file, text);
+  const fanfold = await Fanfold.open({ engine: 'apertium' });
+
+  let expected;
+  const runBare = async () => (expected = (await run('apertium', ['-u', 'eng-spa', file])).stdout);
+  const translate = async () => {
+    const answer = await fanfold.submit({ text, sourceLang: 'en', targetLang: 'es' });
+    assertAlike(answer.text, expected);
+  };
+  const [bare, cold, warm] = [[], [], []];
+  await runBare();
+  for (let round = 0; round < repeats; round++) {
+    await fanfold.stop('worker');
+    bare.push(await timed(runBare));
+    await fanfold.start('worker');
+    cold.push(await timed(translate));
+    warm.push(await timed(translate));
+    await fanfold.settled();
+  }
+
+  const speed = (runs) => median(bare) / median(runs);
+  const ways = { 'bare apertium': bare, 'Fanfold, a new worker': cold, 'Fanfold, warm': warm };
+  table(Object.entries(ways).map(([way, ms]) => ({ way, ms, 'speed ÷ bare': speed(ms) })));
+  goal(
+    'at least 0.7 × the speed of bare apertium, warm',
+    speed(warm) >= 0.7,
+    `${figure(speed(warm))} × (cold: ${figure(speed(cold))} ×)`,
+  );
+}
+
+function prose() {
+  let text = '';
+  for (let at = 0; text.length < CHARACTERS; at++) {
+    text += PHRASES.map((choices) => choices[at % choices.length]).join(' ');
+    text += at % 8 === 7 ? '\n\n' : ' ';
+  }
+  return text.slice(0, CHARACTERS);
+}
+
+/** Apertium may choose another word at the edge of a segment, so a few may differ. */
+function assertAlike(actual, expected) {
+  const [ours, theirs] = [actual, expected].map((text) => text.trim().split('\n\n'));
+  assert.equal(ours.length, theirs.length, 'paragraphs');
+  for (const [at, paragraph] of theirs.entries()) {
+    const [found, wanted] = [ours[at], paragraph].map((text) => text.match(/\p{L}+/gu));
+    const missing = wanted.filter((word) => !found.includes(word));
+    assert(missing.length <= wanted.length / 20, `"${ours[at]}" should be "${paragraph}"`);
+  }
+}
