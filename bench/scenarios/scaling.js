@@ -1,5 +1,5 @@
 import { Fanfold } from '../contenders/fanfold.js';
-import { saturate } from '../harness/load.js';
+import { inTurns, saturate } from '../harness/load.js';
 import { cpuTable, figure, goal, median, pluck, table } from '../harness/report.js';
 
 const SLOTS = 25;
@@ -10,10 +10,9 @@ export default async function scaling({ repeats, seconds }) {
   const results = [];
   for (const workers of [1, 2, 4, 8]) {
     await fanfold.useWorkers(workers, SLOTS);
-    const runs = [];
-    while (runs.length < repeats) {
-      runs.push(await saturate(fanfold, { slots: workers * SLOTS, ms: 100, seconds }));
-    }
+    const [{ runs }] = await inTurns([fanfold], repeats, (one) =>
+      saturate(one, { slots: workers * SLOTS, ms: 100, seconds }),
+    );
     results.push({ name: `${workers} × ${SLOTS} slots`, runs });
   }
 
