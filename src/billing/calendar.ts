@@ -9,7 +9,7 @@ export function monthOf(time: Date, ahead: number = 0): string {
 }
 
 export function isDay(value: unknown): value is string {
-  if (typeof value !== 'string' || !/^[1-9]\d{3}-\d\d-\d\d$/.test(value)) return false;
+  if (typeof value !== 'string' || !/^[1-8]\d{3}-\d\d-\d\d$/.test(value)) return false;
   const time = new Date(value);
   return !Number.isNaN(time.getTime()) && dayOf(time) === value;
 }

@@ -35,7 +35,7 @@ export class Sources {
     private readonly settings: Settings,
   ) {}
 
-  async of(texts: string[], fields: Fields): Promise<Source[]> {
+  async of(accountId: string, texts: string[], fields: Fields): Promise<Source[]> {
     if (texts.length > MAX_TEXTS) {
       throw new Problem(
         'too_large',
@@ -44,13 +44,16 @@ export class Sources {
       );
     }
     const engines = await this.catalog.list();
-    const detectAll = once((among) =>
-      this.threads.run('detectLanguage', texts, fields.format, among),
-    );
+    const detectorOf =
+      (text: string | string[]): Detect =>
+      (among) =>
+        this.threads.run(accountId, 'detectLanguage', text, fields.format, among);
+    const detectAll = once(detectorOf(texts));
     const sources: Source[] = [];
     for (const [at, text] of texts.entries()) {
       await nextTurn();
-      const detect: Detect = (among) => this.detect(text, fields, among, detectAll);
+      const detect: Detect = (among) =>
+        this.detect(text, fields, among, detectorOf(text), detectAll);
       try {
         sources.push(await this.route(engines, fields, detect));
       } catch (error) {
@@ -86,12 +89,11 @@ export class Sources {
 
   private async detect(
     text: string,
-    { format, targetLang }: Fields,
+    { targetLang }: Fields,
     among: Among,
+    detect: Detect,
     detectAll: Detect,
   ): Promise<Detection | undefined> {
-    const detect: Detect = (languages) =>
-      this.threads.run('detectLanguage', text, format, languages);
     const own = await detect(among && targetLang ? [...among, targetLang] : among);
     if (text.length > SHORT_TEXT) return own;
     const common = await detectAll(among);

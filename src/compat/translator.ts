@@ -48,7 +48,10 @@ export class Translator {
     const deadline = performance.now() + this.settings.compatDeadlineMs;
     const fields = fieldsOf(call);
     assertWithinLimits(fields.input);
-    const sources = fields.sourceLang === null ? await this.sources.of(call.text, fields) : null;
+    const sources =
+      fields.sourceLang === null
+        ? await this.sources.of(caller.accountId, call.text, fields)
+        : null;
     const translations = call.text.map((text, at): Translation => {
       const source = sources?.[at];
       const detected = source && { confidence: source.confidence, language: source.language };

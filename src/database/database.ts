@@ -99,6 +99,7 @@ export class Database {
   }
 
   private async tryOnce<T>(work: (runner: QueryRunner) => Promise<T>, limitMs: number): Promise<T> {
+    if (this.watchdog.silent) throw new DatabaseUnavailableError('the server does not answer');
     const runner = this.dataSource.createQueryRunner();
     const connecting = runner.connect().catch((error: unknown) => {
       throw new DatabaseUnavailableError(describeConnectError(error));

@@ -22,7 +22,9 @@ const CONFLICT = new Set([1213, 1205, 1020]);
 const READ_ONLY = [1290, 1792, 1836];
 /** Shutting down, killed, timed out on the network, or dropped as idle. */
 const DISCONNECTED = [1053, 1077, 1152, 1158, 1159, 1160, 1161, 1317, 1927, 3169, 4031];
-const CONNECTION_UNUSABLE = new Set([...READ_ONLY, ...DISCONNECTED]);
+/** Out of disk, memory or threads: no statement's fault. */
+const EXHAUSTED = [3, 1021, 1030, 1037, 1041, 1114, 1135, 1180, 1226];
+const CONNECTION_UNUSABLE = new Set([...READ_ONLY, ...DISCONNECTED, ...EXHAUSTED]);
 
 interface DriverError extends Error {
   code?: string;

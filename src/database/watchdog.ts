@@ -1,10 +1,13 @@
 import { createConnection } from 'mysql2/promise';
 import type { DatabaseAddress } from '../config/database-url.js';
+import { within } from '../lifecycle/within.js';
 import { DatabaseUnavailableError, isRefusalByServer } from './errors.js';
 
 /** Together these stay under the 2 s within which a caller is promised a 503. */
 const SUSPECT_AFTER_MS = 500;
 const GREETING_TIMEOUT_MS = 1100;
+/** MySQL blocks a host after 100 abandoned handshakes in a row, so the check is slow to give up. */
+const REDIAL_AFTER_MS = 15_000;
 
 /**
  * Tells a slow statement from a frozen server. A fixed timeout cannot: short enough to keep a
@@ -12,6 +15,8 @@ const GREETING_TIMEOUT_MS = 1100;
  * still greets a new connection.
  */
 export class Watchdog {
+  /** A greeting is overdue. Until it comes, nobody should open another connection. */
+  silent = false;
   private check: Promise<boolean> | undefined;
 
   constructor(private readonly address: DatabaseAddress) {}
@@ -36,24 +41,33 @@ export class Watchdog {
     });
   }
 
-  private serverAnswers(): Promise<boolean> {
-    this.check ??= this.connectOnce().finally(() => (this.check = undefined));
-    return this.check;
+  private async serverAnswers(): Promise<boolean> {
+    if (this.silent) return false;
+    this.check ??= this.dial().finally(() => {
+      this.check = undefined;
+      this.silent = false;
+    });
+    const startedAt = performance.now();
+    return within(GREETING_TIMEOUT_MS, this.check, () => {
+      // A timer that fires late means that this process stalled, which says nothing of the server.
+      const stalled = performance.now() - startedAt > GREETING_TIMEOUT_MS + SUSPECT_AFTER_MS / 2;
+      this.silent ||= !stalled;
+      return stalled;
+    });
   }
 
-  private async connectOnce(): Promise<boolean> {
-    const startedAt = performance.now();
-    try {
-      const connection = await createConnection({
-        ...this.address,
-        connectTimeout: GREETING_TIMEOUT_MS,
-      });
-      connection.end().catch(() => connection.destroy());
-      return true;
-    } catch (error) {
-      // A timeout that fires late means that this process stalled, which says nothing of the server.
-      const stalled = performance.now() - startedAt > GREETING_TIMEOUT_MS + SUSPECT_AFTER_MS / 2;
-      return stalled || isRefusalByServer(error);
+  private async dial(): Promise<boolean> {
+    for (;;) {
+      try {
+        const connection = await createConnection({
+          ...this.address,
+          connectTimeout: REDIAL_AFTER_MS,
+        });
+        connection.end().catch(() => connection.destroy());
+        return true;
+      } catch (error) {
+        if ((error as { code?: string }).code !== 'ETIMEDOUT') return isRefusalByServer(error);
+      }
     }
   }
 }

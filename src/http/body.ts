@@ -1,9 +1,12 @@
 import { MIMEType } from 'node:util';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { raw, type Request, type Response } from 'express';
+import { MAX_SEGMENTS } from '../text/limits.js';
 import { Problem } from './problem.js';
 
 const MAX_BODY_MIB = 16;
+/** Far more than a request can use. Millions of tiny values would take seconds to parse. */
+const MAX_JSON_VALUES = 50_000;
 
 const readRaw = raw({ type: () => true, limit: MAX_BODY_MIB * 1024 * 1024 });
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -45,11 +48,32 @@ export async function readJson(request: Request): Promise<unknown> {
   if (!isJson(mediaTypeOf(request))) {
     throw new Problem('unsupported_media_type', 'Send the body as Content-Type: application/json.');
   }
+  if (body.length > MAX_JSON_VALUES && hasTooManyValues(body)) {
+    throw new Problem(
+      'too_large',
+      `The body is over the limit of ${MAX_JSON_VALUES.toLocaleString('en')} JSON values. ` +
+        `A request takes up to ${MAX_SEGMENTS.toLocaleString('en')} strings.`,
+    );
+  }
   try {
     return JSON.parse(utf8.decode(body));
   } catch (error) {
     throw new Problem('invalid_request', `The body is not JSON in UTF-8: ${String(error)}`);
   }
+}
+
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
+
+function hasTooManyValues(json: Buffer): boolean {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; at < json.length && values <= MAX_JSON_VALUES; at++) {
+    const byte = json[at];
+    if (byte === BACKSLASH) at++;
+    else if (byte === QUOTE) inString = !inString;
+    else if (!inString && (byte === COMMA || byte === BRACKET || byte === BRACE)) values++;
+  }
+  return values > MAX_JSON_VALUES;
 }
 
 /** A JSON body, which `FieldsPipe` then checks against the parameter's class. */

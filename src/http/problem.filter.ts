@@ -8,7 +8,7 @@ import {
 } from '@nestjs/common';
 import type { Response } from 'express';
 import { DatabaseUnavailableError } from '../database/errors.js';
-import { metrics } from '../monitoring/metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import { DocumentError } from '../text/document.js';
 import { Problem } from './problem.js';
 

@@ -7,7 +7,7 @@ import { Settings } from '../config/settings.js';
 import { Database } from '../database/database.js';
 import { Access } from '../http/access.js';
 import { Problem } from '../http/problem.js';
-import { metrics } from './metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import { type QueueReport, reportQueue } from './queue-report.js';
 
 // Measuring the event loop's lag wakes the process; ten times a second is enough.

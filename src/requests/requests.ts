@@ -3,11 +3,11 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.js';
 import { DatabaseUnavailableError } from '../database/errors.js';
 import { within } from '../lifecycle/within.js';
-import { metrics } from '../monitoring/metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import { Admission } from './admission/admission.js';
 import { Closer } from './closing/closer.js';
 import { outcomeUnknown, PATIENCE_MS } from './patience.js';
-import { RequestReader, type Scope } from './reading/request-reader.js';
+import { type Reading, RequestReader, type Scope } from './reading/request-reader.js';
 import type { RequestSummary, RequestView } from './reading/view.dto.js';
 import type { Submission, Ticket } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
@@ -41,7 +41,8 @@ export class Requests {
     this.room.assertOpen();
     const ticket = await this.admit(caller, submission);
     metrics.requests.inc({ outcome: 'accepted' });
-    return this.insist(ticket, performance.now(), () => this.reader.view({}, ticket.id));
+    const read = (): Promise<Reading> => this.reader.read({}, ticket.id);
+    return this.reader.show(await this.insist(ticket, performance.now(), read));
   }
 
   submitAndWait(caller: Caller, submission: Submission, waiter: Waiter): Promise<RequestView> {
@@ -53,10 +54,8 @@ export class Requests {
       const follower = waiter.follow?.(
         await this.insist(ticket, deadline, () => this.reader.summary({}, id)),
       );
-      const timer = setTimeout(seat.end, deadline - performance.now(), 'deadline');
-      const ending = await this.wait(id, seat, follower);
-      clearTimeout(timer);
-      const view = await this.conclude(ticket, ending, submission);
+      const ending = await this.wait(id, seat, deadline - performance.now(), follower);
+      const view = await this.reader.show(await this.conclude(ticket, ending, submission));
       stopClock({ engine: view.engine });
       metrics.requests.inc({ outcome: outcomeOf(view) });
       return view;
@@ -72,7 +71,7 @@ export class Requests {
     return this.room.seat(scope.accountId, async (seat) => {
       waiter.onHangUp(() => seat.end('hang-up'));
       const request = await this.reader.summary(scope, id);
-      await this.wait(id, seat, waiter.follow?.(request));
+      await this.wait(id, seat, await this.reader.msLeft(request), waiter.follow?.(request));
       return this.reader.view(scope, id);
     });
   }
@@ -89,17 +88,24 @@ export class Requests {
     return ticket;
   }
 
-  private wait(id: string, seat: Seat, follower: Follower | undefined): Promise<Ending> {
-    return seat.ended.finally(this.fanIn.watch(id, () => seat.end('over'), follower));
+  private async wait(id: string, seat: Seat, ms: number, follower?: Follower): Promise<Ending> {
+    const stopWatching = this.fanIn.watch(id, () => seat.end('over'), follower);
+    // A timer may fire a millisecond early, when the database would not yet agree that time is up.
+    const ending = await within<Ending>(ms + 2, seat.ended, () => 'deadline');
+    stopWatching();
+    return ending;
   }
 
-  private conclude(ticket: Ticket, ending: Ending, submission: Submission): Promise<RequestView> {
-    const { id, deadline } = ticket;
-    // With an idempotency key the caller can come back for the result, so the work goes on.
-    const goesOn = ending === 'hang-up' && submission.idempotencyKey !== undefined;
+  private conclude(ticket: Ticket, ending: Ending, submission: Submission): Promise<Reading> {
+    const { id, deadline, joined } = ticket;
+    // With an idempotency key the caller can come back for the result, so the work goes on. Nor
+    // does one node's shutdown end a request that was admitted for another caller.
+    const goesOn =
+      (ending === 'hang-up' && submission.idempotencyKey !== undefined) ||
+      (ending === 'shutdown' && joined);
     return this.insist(ticket, ending === 'shutdown' ? performance.now() : deadline, async () => {
       if (!goesOn) await this.closer.close(id, ending === 'hang-up' ? 'cancelled' : 'completed');
-      return this.reader.view({}, id);
+      return this.reader.read({}, id);
     });
   }
 

@@ -47,4 +47,6 @@ export interface Ticket {
   segments: number;
   /** On this process's monotonic clock. */
   deadline: number;
+  /** It was admitted earlier, under the same idempotency key. */
+  joined: boolean;
 }

@@ -3,12 +3,18 @@ import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../database/clock.js';
 import type { Lease } from './lease.js';
 
+/**
+ * A segment whose worker vanished may be what kills them. So on its last attempt, a takeover runs
+ * with no other takeover in its process, and the innocent ones that were claimed with it survive.
+ */
+export type Takeover = 'ordinary' | 'last';
+
 /** Which segments a worker can take. */
 export interface Appetite {
   engine: string;
   maxAttempts: number;
-  /** Whether it may take one suspect. See `Claimed.suspect`. */
-  takesSuspect: boolean;
+  /** The takeovers that it runs now. */
+  running: Takeover[];
 }
 
 export interface ClaimOrder extends Appetite {
@@ -39,11 +45,7 @@ export interface Job {
 export interface Claimed extends Lease, Pick<Candidate, 'index' | 'source' | 'marks'> {
   request: Job;
   attempt: number;
-  /**
-   * Taken over from a vanished worker, on its last attempt: it may be what kills them. A process
-   * runs one at a time, so that the innocent segments claimed with it survive.
-   */
-  suspect: boolean;
+  takeover: Takeover | undefined;
 }
 
 export interface Claim {
@@ -74,8 +76,8 @@ export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim
     if (request === undefined) closed.push(candidate);
     else if (attempts >= order.maxAttempts) spent.push(candidate);
     else {
-      const suspect = isSuspect(candidate, order);
-      segments.push({ id, token, index, source, marks, request, attempt: attempts + 1, suspect });
+      const takeover = takeoverOf(candidate, order);
+      segments.push({ id, token, index, source, marks, request, attempt: attempts + 1, takeover });
     }
   }
   await lease(db, segments, token, order);
@@ -104,14 +106,16 @@ export async function probe(db: EntityManager, appetites: Appetite[]): Promise<s
 
 const PENDING = "engine = ? AND status = 'pending'";
 
-function expiredFor({ takesSuspect, maxAttempts }: Appetite): string {
+function expiredFor({ running, maxAttempts }: Appetite): string {
   const expired = `engine = ? AND status = 'processing' AND lease_until <= ${NOW}`;
-  if (takesSuspect) return expired;
-  return `${expired} AND (lease_token IS NULL OR attempts <> ${maxAttempts - 1})`;
+  if (running.length === 0) return expired;
+  const allowed = running.includes('last') ? '>' : '<>';
+  return `${expired} AND (lease_token IS NULL OR attempts ${allowed} ${maxAttempts - 1})`;
 }
 
-function isSuspect({ leaseToken, attempts }: Candidate, { maxAttempts }: Appetite): boolean {
-  return leaseToken !== null && attempts === maxAttempts - 1;
+function takeoverOf(segment: Candidate, { maxAttempts }: Appetite): Takeover | undefined {
+  if (segment.leaseToken === null || segment.attempts >= maxAttempts) return undefined;
+  return segment.attempts === maxAttempts - 1 ? 'last' : 'ordinary';
 }
 
 /** Walks `queue` from the oldest expiry, and locks the rows that it reads. */
@@ -120,8 +124,8 @@ async function lockExpired(db: EntityManager, order: ClaimOrder): Promise<Candid
     `${CANDIDATES} WHERE ${expiredFor(order)} ORDER BY lease_until LIMIT ? FOR UPDATE SKIP LOCKED`,
     [order.engine, order.slots],
   );
-  const firstSuspect = rows.find((row) => isSuspect(row, order));
-  return rows.filter((row) => row === firstSuspect || !isSuspect(row, order));
+  const last = rows.find((row) => takeoverOf(row, order) === 'last');
+  return last ? rows.filter((row) => row === last || !takeoverOf(row, order)) : rows;
 }
 
 /** Walks `queue` from the head of the line, and locks the rows that it reads. */

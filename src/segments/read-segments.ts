@@ -72,14 +72,18 @@ export async function tallySegments(
 ): Promise<Map<string, Tally[]>> {
   const tallies = new Map<string, Tally[]>();
   if (requestIds.length === 0) return tallies;
-  const rows = await db.query<(Tally & { requestId: string })[]>(
-    `SELECT request_id AS requestId, status, CAST(COUNT(*) AS DOUBLE) AS segments,
-       CAST(SUM(input_characters) AS DOUBLE) AS inputCharacters,
-       CAST(SUM(output_characters) AS DOUBLE) AS outputCharacters
+  const rows = await db.query<
+    { id: string; status: SegmentState; n: string; input: string; output: string }[]
+  >(
+    `SELECT request_id AS id, status, COUNT(*) AS n,
+       SUM(input_characters) AS input, SUM(output_characters) AS output
      FROM segments FORCE INDEX (by_request) WHERE request_id IN (?) GROUP BY request_id, status`,
     [requestIds],
   );
-  for (const row of rows) tallies.set(row.requestId, [...(tallies.get(row.requestId) ?? []), row]);
+  for (const { id, status, n, input, output } of rows) {
+    const tally = { status, segments: +n, inputCharacters: +input, outputCharacters: +output };
+    tallies.set(id, [...(tallies.get(id) ?? []), tally]);
+  }
   return tallies;
 }
 

@@ -1,5 +1,5 @@
 import type { EngineError, OpenEngine } from '../engines/engine.js';
-import { metrics } from '../monitoring/metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import { backoffMs } from './outcome.js';
 
 /** One engine's capacity in this process. */

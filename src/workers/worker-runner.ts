@@ -7,9 +7,9 @@ import type { OpenEngine } from '../engines/engine.js';
 import { SerialTask } from '../lifecycle/serial-task.js';
 import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
 import { within } from '../lifecycle/within.js';
-import { metrics } from '../monitoring/metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import { Closer } from '../requests/closing/closer.js';
-import type { Appetite, Claimed } from '../segments/claim.js';
+import type { Appetite, Claimed, Takeover } from '../segments/claim.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
@@ -29,8 +29,8 @@ export class WorkerRunner {
   private readonly claiming = new SerialTask('Claim', () => this.fillSlots());
   private readonly renewing = new SerialTask('Renew', () => this.leases.renewIfDue());
   private readonly running = new Set<Promise<void>>();
+  private readonly takeovers = new Map<Claimed, Takeover>();
   private readonly slots: Slots[];
-  private suspectRunning = false;
 
   constructor(
     @Inject(OPEN_ENGINES) private readonly engines: OpenEngine[],
@@ -81,7 +81,8 @@ export class WorkerRunner {
   }
 
   private appetiteOf({ engine }: Slots): Appetite {
-    return { engine, maxAttempts: this.settings.maxAttempts, takesSuspect: !this.suspectRunning };
+    const running = [...this.takeovers.values()];
+    return { engine, maxAttempts: this.settings.maxAttempts, running };
   }
 
   private async claim(slots: Slots): Promise<void> {
@@ -100,13 +101,13 @@ export class WorkerRunner {
   }
 
   private start(segment: Claimed, slots: Slots): void {
-    if (segment.suspect) this.suspectRunning = true;
+    if (segment.takeover) this.takeovers.set(segment, segment.takeover);
     const run = this.segments
       .run(segment, slots, () => this.claiming.wake())
       .finally(() => {
         this.running.delete(run);
-        // Only now, with its outcome stored, can the next suspect no longer take this one with it.
-        if (segment.suspect) this.suspectRunning = false;
+        // Only now, with its outcome stored, can a crash no longer take this one with it.
+        this.takeovers.delete(segment);
       });
     this.running.add(run);
   }

@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { batchesOf } from '../database/batches.js';
 import { StatementError } from '../database/errors.js';
 import { SerialTask } from '../lifecycle/serial-task.js';
-import { metrics } from '../monitoring/metrics.js';
+import { metrics } from '../metrics/metrics.js';
 import type { Outcome, WriteBack } from '../segments/lease.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 

@@ -61,6 +61,16 @@ describe('with no settler', () => {
     await customer.enqueue({ segments: times(7, () => TEN) });
   });
 
+  it('admits a request straight after the cancel that made room for it', async () => {
+    const customer = await fleet.customer(api, { monthlyCharacterLimit: 10 });
+    await fleet.db.query("INSERT INTO engines VALUES ('unstaffed', 'http', 'null', 0, 0, 9)");
+    for (let round = 0; round < 40; round++) {
+      const id = await customer.enqueue({ text: TEN, engine: 'unstaffed' });
+      await customer.post(`/v1/requests/${id}/cancel`).expect(200);
+    }
+    expect((await customer.usage()).requests).toBe(40);
+  });
+
   it('holds requestsPerMinute across nodes, and says when to come back', async () => {
     const customer = await fleet.customer(api, { requestsPerMinute: 5 });
     const replies = await throughBoth(customer, 12, { text: TEN });
@@ -188,6 +198,11 @@ describe('with a settler', () => {
     expect(
       await csvOf(admin.get(`/v1/admin/metering-records?accountId=${customer.accountId}`)),
     ).toEqual(records.map((record) => ({ ...asText(record), sequence: expect.any(String) })));
+  });
+
+  it('does not pass off a mistyped account as one without records', async () => {
+    const { keyId } = await fleet.customer(api);
+    await admin.get(`/v1/admin/metering-records?accountId=${keyId}`).expect(404);
   });
 
   it('defuses a cell that a spreadsheet would take for a formula', async () => {

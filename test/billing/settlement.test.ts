@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import { Ledger } from '../../src/billing/ledger/ledger.js';
-import { lockDue, settle } from '../../src/billing/settlement/settle.js';
+import { bill, lockDue, settle } from '../../src/billing/settlement/settle.js';
 import { Usage } from '../../src/billing/usage/usage.js';
 import { Housekeeping } from '../../src/requests/closing/housekeeping.js';
 import { writeBack } from '../../src/segments/lease.js';
@@ -22,7 +22,7 @@ const settleNow = async () => {
 async function settleAndHold(only) {
   const [written, commit] = [gate(), gate()];
   const done = core.database.transaction(async (db) => {
-    await settle(db, await lockDue(db, only));
+    await settle(db, await bill(db, await lockDue(db, only)));
     written.open();
     await commit.opened;
   });
@@ -110,6 +110,8 @@ it('reads usage without reading the ledger', async () => {
     core.rowsRead((db) => new Usage({ run: (work) => work(db) }, core.settings).report({}));
   await core.completed(1);
   await core.settler.run();
+  // The first use of a table also reads the data dictionary.
+  await cost();
   const withOneRecord = await cost();
   for (let n = 0; n < 50; n++) await core.completed(1);
   await core.settler.run();
@@ -142,6 +144,15 @@ it.each([
   ]);
   expect(await core.db.query('SELECT id, settle_error FROM requests')).toEqual([
     { id: ids[1], settle_error: expect.stringMatching(/ER_/) },
+  ]);
+});
+
+it('blames no request when another settler holds the ledger', async () => {
+  await core.completed(1);
+  await (await core.db.begin()).query('SELECT * FROM ledger_head FOR UPDATE');
+  await expect(core.settler.run()).rejects.toThrow('ER_LOCK_WAIT_TIMEOUT');
+  expect(await core.db.query('SELECT settle_error FROM requests')).toEqual([
+    { settle_error: null },
   ]);
 });
 

@@ -81,6 +81,10 @@ it('answers 503 in time while the server is frozen, and carries on afterwards', 
   expect([body.code, headers['retry-after']]).toEqual(['outcome_unknown', '1']);
   await customer.get('/health/live').expect(200);
   await customer.get('/health/ready').expect(503);
+  // MySQL would count each abandoned handshake against this host, and block it after 100.
+  const connections = proxy.connections;
+  for (let n = 0; n < 5; n++) await customer.submit({ text: 'c' }).expect(503);
+  expect(proxy.connections - connections).toBeLessThan(5);
 
   proxy.thaw();
   expect((await patient).body.text).toBe('A');

@@ -124,7 +124,13 @@ it('on SIGTERM, an API node turns readiness off and answers every waiter', async
   const finishing = caller.wait({ segments: times(12, () => 'finishes') });
   await until(() => engine.held.length === 10);
   const cutShort = caller.wait({ segments: ['done', 'never'], deadlineMs: 300_000 });
-  await until(async () => (await fleet.db.count("requests WHERE status = 'active'")) === 2);
+  const shared = [{ text: 'never' }, { 'Idempotency-Key': 'shared' }];
+  await customer.wait(shared[0], { ...shared[1], Prefer: 'respond-async' });
+  const joined = caller.wait(...shared);
+  await until(async () => (await fleet.db.count("requests WHERE status = 'active'")) === 3);
+  await until(async () =>
+    /^fanfold_waiters 3$/m.test((await fleet.admin(node).get('/metrics')).text),
+  );
 
   node.signal('SIGTERM');
   await until(async () => (await readiness(node)) === 503);
@@ -134,7 +140,9 @@ it('on SIGTERM, an API node turns readiness off and answers every waiter', async
 
   expect((await finishing).body.counts.done).toBe(12);
   expect(results((await cutShort).body)).toEqual(['DONE', 'timed_out']);
+  expect((await joined).body.status).toBe('active');
   expect(await node.exited).toBe(0);
+  await customer.post(`/v1/requests/${(await joined).body.id}/cancel`);
 });
 
 it('closes the request of a dead API node at its deadline, and bills it', async () => {

@@ -93,21 +93,21 @@ it.each([
   expect(await core.db.count("segments WHERE status = 'dropped'")).toBe(3);
 });
 
-it('hands out one last-attempt takeover at a time, and fails a segment after it', async () => {
-  await core.admit(4);
-  for (let attempt = 1; attempt <= 2; attempt++) {
-    expect(await core.claim(3)).toHaveLength(3);
-    await core.expireLeases();
-  }
-  const [fresh, ...none] = await core.claim(4, { takesSuspect: false });
-  expect([fresh.index, none]).toEqual([3, []]);
-  await core.finish([fresh]);
-  const [suspect, ...others] = await core.claim(4);
-  expect([suspect.suspect, suspect.attempt, others]).toEqual([true, 3, []]);
+it('runs a last-attempt takeover apart from all others, and fails the segment after it', async () => {
+  await core.admit(3);
+  await core.claim(3);
+  await core.db.query('UPDATE segments SET attempts = 2 WHERE index_no < 2');
+  await core.expireLeases();
+  const takenBeside = async (...running) =>
+    (await core.claim(3, { running })).map(({ index, takeover }) => [index, takeover]);
+
+  expect(await takenBeside()).toEqual([[0, 'last']]);
+  expect(await takenBeside('last')).toEqual([]);
+  expect(await takenBeside('ordinary')).toEqual([[2, 'ordinary']]);
 
   await core.expireLeases();
-  expect(await core.claim(4, { takesSuspect: false })).toEqual([]);
+  expect(await takenBeside('last')).toEqual([]);
   expect(
-    await core.db.query("SELECT id, error_code FROM segments WHERE status = 'failed'"),
-  ).toEqual([{ id: Number(suspect.id), error_code: 'worker_lost' }]);
+    await core.db.query("SELECT index_no, error_code FROM segments WHERE status = 'failed'"),
+  ).toEqual([{ index_no: 0, error_code: 'worker_lost' }]);
 });

@@ -46,6 +46,7 @@ it.each([
   ['a body', { text: ' '.repeat(17 * 2 ** 20) }, /16 MiB/],
   ['characters', { text: ['a'.repeat(600_000), '😀'.repeat(400_001)] }, /1,000,000 characters/],
   ['given segments', { segments: times(20_001, () => 'a') }, /20,000/],
+  ['JSON values', { text: 'a', params: { a: times(60_000, () => ({})) } }, /50,000 JSON values/],
   ['split segments', { text: 'a\n'.repeat(20_001) }, /20,?000/],
   ['one segment', { segments: ['a', 'b'.repeat(20_001)] }, /segments\[1\].*20,000/],
   ['nesting', { format: 'html', text: `${'<div>'.repeat(257)}a` }, /256/],
@@ -86,6 +87,11 @@ it.each([
 
 it('names the published engines when asked for another', () =>
   expectRefusal(customer.submit({ text: 'a', engine: 'x' }), 400, 'unknown_engine', /: test\./));
+
+it('does not count commas and brackets inside a string as JSON values', async () => {
+  const segments = times(6, () => '\\",[{'.repeat(4000));
+  await (await fleet.customer(api)).submit({ segments }).expect(200);
+});
 
 it('takes the largest segment, counted in code points', async () => {
   const segments = ['😀'.repeat(20_000)];

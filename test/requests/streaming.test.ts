@@ -86,6 +86,18 @@ it('cancels when its submitter hangs up, but not when a watcher does', async () 
   expect(staying.events('result')).toMatchObject([{ status: 'cancelled' }]);
 });
 
+it("ends a watcher's stream with an error when the database is away at the deadline", async () => {
+  engine.hold();
+  const reader = await stream(
+    `/v1/requests/${await customer.enqueue({ text: 'a', deadlineMs: 2000 })}`,
+  );
+  proxy.freeze();
+  await reader.ended;
+  proxy.thaw();
+  expect(reader.events('error')).toMatchObject([{ code: 'unavailable' }]);
+  await until(async () => (await customer.get('/health/ready')).ok);
+});
+
 it('refuses with an ordinary error before the first event', async () => {
   const reader = await stream('/v1/requests', { text: 'one', engine: 'none' });
   await reader.ended;

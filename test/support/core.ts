@@ -19,7 +19,7 @@ export const ORDER = {
   ownerId: 'test',
   leaseMs: 60_000,
   maxAttempts: 3,
-  takesSuspect: true,
+  running: [],
 };
 
 const PRICE = { inputMicrosPerMillion: '1000000', outputMicrosPerMillion: '0', currency: 'USD' };

@@ -5,6 +5,7 @@ import { connect, createServer } from 'node:net';
 export class DatabaseProxy {
   /** The start of the latest chunks that clients have sent. */
   sent = [];
+  connections = 0;
   #sockets = new Set();
   #frozen = false;
   #trap;
@@ -52,6 +53,7 @@ export class DatabaseProxy {
     const { hostname: host, port } = this.target;
     const server = connect({ host, port: Number(port || 3306), noDelay: true });
     let matched = 0;
+    this.connections++;
     client.on('data', (chunk) => {
       const [text, trap] = [chunk.toString('latin1'), this.#trap];
       this.sent.push(text.slice(0, 2000));

@@ -48,6 +48,11 @@ export class LedgerController {
       return void response.json(await this.ledger.page(query, reader));
     }
     const records = await this.ledger.all(query, reader);
-    await writeCsv(records, reader, response.attachment('metering-records.csv'));
+    await writeCsv(records, reader, response.attachment('metering-records.csv')).catch(
+      (error: NodeJS.ErrnoException) => {
+        // The reader hung up.
+        if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+      },
+    );
   }
 }

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { IntersectionType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import type { EntityManager } from 'typeorm';
+import { findAccount } from '../../accounts/accounts.js';
 import { Database } from '../../database/database.js';
 import { badCursor, MAX_PAGE_SIZE, type Page, pageOf, PageQuery } from '../../http/paging.js';
 import { isId, Optional } from '../../http/rules.js';
@@ -78,6 +79,8 @@ function narrow(range: Range, sequence: number, { order }: Filter): void {
 /** The sequences to read. The daily sums narrow them, so a month is found without a scan. */
 async function rangeOf(db: EntityManager, filter: Filter, reader: Reader): Promise<Range> {
   assertInOrder(filter);
+  // A mistyped id must not pass for an account that owes nothing.
+  if (filter.accountId) await findAccount(db, filter.accountId);
   const days = db
     .createQueryBuilder(UsageDay, 'd')
     .select('MIN(d.firstSequence)', 'first')

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import { type EntityManager, MoreThan, Not } from 'typeorm';
+import { type EntityManager, MoreThan } from 'typeorm';
 import { SetupError } from '../../config/env.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
@@ -26,6 +26,12 @@ export class NewPrice {
   outputMicrosPerMillion!: string | number;
 }
 
+/** The first price fixes it, since totals can add amounts up only while they have one currency. */
+export async function currencyOf(db: EntityManager, settings: Settings): Promise<string> {
+  const [price] = await db.find(Price, { take: 1 });
+  return price?.currency ?? settings.currency;
+}
+
 @Injectable()
 export class Prices {
   constructor(
@@ -33,22 +39,21 @@ export class Prices {
     private readonly settings: Settings,
   ) {}
 
-  /** Totals add amounts up, which only works while they all have one currency. */
   async onModuleInit(): Promise<void> {
-    const { currency } = this.settings;
-    const other = await this.database.run((db) => db.findOneBy(Price, { currency: Not(currency) }));
-    if (other === null) return;
-    throw new SetupError(
-      `CURRENCY is ${currency}, but this database has prices in ${other.currency}. ` +
-        'One ledger has one currency.',
-    );
+    const clash = await this.currencyClash();
+    if (clash) throw new SetupError(clash);
   }
 
   /** The engine need not be published yet, so that it is never free for a moment. */
   async set(engine: string, fields: NewPrice): Promise<Price> {
     if (!isEngineName(engine)) {
-      throw new Problem('invalid_request', 'An engine is named with a-z, 0-9, "-" and "_".');
+      throw new Problem(
+        'invalid_request',
+        'An engine is named with up to 64 of a-z, 0-9, - and _.',
+      );
     }
+    const clash = await this.currencyClash();
+    if (clash) throw new Problem('invalid_request', clash);
     const price: Price = {
       engine,
       inputMicrosPerMillion: BigInt(fields.inputMicrosPerMillion).toString(),
@@ -73,11 +78,22 @@ export class Prices {
 
   /** An engine is free until its price is set. */
   async current(db: EntityManager, engine: string): Promise<Priced> {
-    const price = await db.findOneBy(Price, { engine });
+    const prices = await db.query<Price[]>(
+      `SELECT engine, input_micros_per_million AS inputMicrosPerMillion, currency,
+         output_micros_per_million AS outputMicrosPerMillion FROM prices`,
+    );
+    const price = prices.find((candidate) => candidate.engine === engine);
     return {
       inputMicrosPerMillion: price?.inputMicrosPerMillion ?? '0',
       outputMicrosPerMillion: price?.outputMicrosPerMillion ?? '0',
-      currency: price?.currency ?? this.settings.currency,
+      currency: prices[0]?.currency ?? this.settings.currency,
     };
+  }
+
+  private async currencyClash(): Promise<string | undefined> {
+    const { currency } = this.settings;
+    const stored = await this.database.run((db) => currencyOf(db, this.settings));
+    if (stored === currency) return undefined;
+    return `CURRENCY is ${currency}, but this database has prices in ${stored}. One ledger has one currency.`;
   }
 }

@@ -31,17 +31,23 @@ export async function lockDue(db: EntityManager, only?: string): Promise<Due[]> 
   return rows.filter((row, at) => (segments += row.totalSegments) <= BATCH_SEGMENTS || at === 0);
 }
 
-/** Turns locked requests into records, in the transaction that locked them. */
-export async function settle(db: EntityManager, due: Due[]): Promise<Entry[]> {
+export type Bill = Due & Sums;
+
+/** Sums the locked requests, and puts off those that still have a straggler. */
+export async function bill(db: EntityManager, due: Due[]): Promise<Bill[]> {
+  if (due.length === 0) return [];
   const sums = await lockAndSum(db, idsOf(due));
-  const entries = due.flatMap((request) => {
-    const bill = sums.get(request.requestId);
-    return bill === undefined ? [] : [{ ...request, ...bill }];
-  });
   const waiting = due.filter(({ requestId }) => !sums.has(requestId));
   if (waiting.length > 0) await postpone(db, idsOf(waiting), STRAGGLER_RECHECK_MS, null);
-  if (entries.length === 0) return [];
+  return due.flatMap((request) => {
+    const sum = sums.get(request.requestId);
+    return sum === undefined ? [] : [{ ...request, ...sum }];
+  });
+}
 
+/** Turns requests into records, in the transaction that locked and summed them. */
+export async function settle(db: EntityManager, entries: Bill[]): Promise<void> {
+  if (entries.length === 0) return;
   await remove(db, idsOf(entries));
   await giveBack(
     db,
@@ -52,7 +58,6 @@ export async function settle(db: EntityManager, due: Due[]): Promise<Entry[]> {
     })),
   );
   await append(db, entries);
-  return entries;
 }
 
 export async function postpone(

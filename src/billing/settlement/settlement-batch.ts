@@ -3,8 +3,8 @@ import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import { DatabaseBusyError, DatabaseUnavailableError } from '../../database/errors.js';
 import { SerialTask } from '../../lifecycle/serial-task.js';
-import { metrics } from '../../monitoring/metrics.js';
-import { idsOf, lockDue, postpone, settle } from './settle.js';
+import { metrics } from '../../metrics/metrics.js';
+import { bill, idsOf, lockDue, postpone, settle } from './settle.js';
 
 const TICK_MS = 1000;
 const RETRY_FAILED_MS = 5000;
@@ -28,12 +28,16 @@ export class SettlementBatch {
   /** Settles one batch, or just request `only`. Returns whether anything was due. */
   async run(only?: string): Promise<boolean> {
     let ids: string[] = [];
+    let summed = false;
     try {
       const entries = await this.database.transaction(
         async (db) => {
           const due = await lockDue(db, only);
           ids = idsOf(due);
-          return due.length === 0 ? [] : settle(db, due);
+          const bills = await bill(db, due);
+          summed = true;
+          await settle(db, bills);
+          return bills;
         },
         // Waiting for one request's locks would hold up all the others.
         { conflictsMs: 0 },
@@ -41,9 +45,9 @@ export class SettlementBatch {
       metrics.settled.inc(entries.length);
       for (const { requestId } of entries) this.logger.debug('settled', { requestId });
     } catch (error) {
-      const outage =
-        error instanceof DatabaseUnavailableError && !(error instanceof DatabaseBusyError);
-      if (outage || ids.length === 0) throw error;
+      // Past the sum, the locks are those that all requests need, so none of them is at fault.
+      const ownLocks = error instanceof DatabaseBusyError && !summed;
+      if (ids.length === 0 || (error instanceof DatabaseUnavailableError && !ownLocks)) throw error;
       if (only === undefined) for (const id of ids) await this.run(id);
       else await this.setAside(only, error);
     }

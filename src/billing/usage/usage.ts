@@ -7,6 +7,7 @@ import { Database, OPERATION_LIMIT_MS } from '../../database/database.js';
 import { monthOf } from '../calendar.js';
 import { assertInOrder } from '../period.js';
 import { BILL } from '../policy.js';
+import { currencyOf } from '../prices/prices.js';
 import type { AdminUsageQuery, Totals, UsageReport } from './usage.dto.js';
 
 /** An admission that read the clock just before the period ended may not have committed yet. */
@@ -36,7 +37,7 @@ export class Usage {
         from,
         to,
         ...totalOf(lines),
-        currency: this.settings.currency,
+        currency: await currencyOf(db, this.settings),
         monthlyCharacterLimit: account?.monthlyCharacterLimit ?? null,
         final: over && lines.every(({ settled }) => settled === 'yes'),
         days: totalsBy('date', lines),

@@ -73,9 +73,12 @@ export class LibreTranslateController {
   @ApiOperation({ summary: "Detect a text's language, free of charge" })
   @TakesBody(LibreDetection, { q: 'The house is red.' })
   @ApiOkResponse({ description: '`[{confidence, language}]`' })
-  async detect(@LibreFields() { q }: LibreDetection): Promise<Detection[]> {
+  async detect(
+    @CurrentCaller() { accountId }: Caller,
+    @LibreFields() { q }: LibreDetection,
+  ): Promise<Detection[]> {
     assertWithinLimits({ text: q });
-    return [(await this.threads.run('detectLanguage', q, 'text', null)) ?? UNDETECTED];
+    return [(await this.threads.run(accountId, 'detectLanguage', q, 'text', null)) ?? UNDETECTED];
   }
 
   @Get('languages')

@@ -6,6 +6,7 @@ import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
 import { CommitUnknownError } from '../../database/errors.js';
 import { Problem } from '../../http/problem.js';
+import { Turnstile } from '../../lifecycle/turnstile.js';
 import { within } from '../../lifecycle/within.js';
 import { laneOf } from '../../segments/line.js';
 import { Closer } from '../closing/closer.js';
@@ -15,11 +16,12 @@ import { findEarlier, type Identity, identityOf, takeKey } from './idempotency.j
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
 import { type Draft, store } from './store.js';
-import { Turnstile } from './turnstile.js';
 
 /** Decides, between the transaction and its caller's timer, which of the two came first. */
 interface Race {
   state: 'open' | 'committing' | 'abandoned';
+  /** The request that the commit is about: the new one, or the one that it joins. */
+  id: string;
 }
 
 @Injectable()
@@ -52,7 +54,7 @@ export class Admission {
       ...caller,
       ...submission,
       id,
-      plan: await this.planner.plan(fields),
+      plan: await this.planner.plan(caller.accountId, fields),
       fingerprint: identity?.fingerprint ?? null,
       retentionMs: submission.async || identity ? asyncRetentionMs : retentionMs,
       maxBacklog,
@@ -61,7 +63,7 @@ export class Admission {
   }
 
   private storeInTime(draft: Draft, identity: Identity | undefined): Promise<Ticket> {
-    const race: Race = { state: 'open' };
+    const race: Race = { state: 'open', id: draft.id };
     const lane = `${draft.accountId} ${draft.plan.engine.name} ${laneOf(draft.plan.segments.length)}`;
     const stored = this.turnstile.pass(lane, () =>
       this.commit(draft, identity, race).catch(async (error: unknown) => {
@@ -72,7 +74,7 @@ export class Admission {
       }),
     );
     return within(draft.fields.deadlineMs + PATIENCE_MS, stored, () => {
-      if (race.state === 'committing') throw outcomeUnknown(draft.id);
+      if (race.state === 'committing') throw outcomeUnknown(race.id);
       race.state = 'abandoned';
       throw notInTime();
     });
@@ -88,10 +90,11 @@ export class Admission {
           (await store(db, draft, await this.prices.current(db, draft.plan.engine.name)));
         if (race.state === 'abandoned') throw notInTime();
         race.state = 'committing';
+        race.id = ticket.id;
         return ticket;
       });
     } catch (error) {
-      throw error instanceof CommitUnknownError ? outcomeUnknown(draft.id) : error;
+      throw error instanceof CommitUnknownError ? outcomeUnknown(race.id) : error;
     }
   }
 }

@@ -60,5 +60,6 @@ export async function findEarlier(
       'This Idempotency-Key was first sent with other fields. Use a new key for a new request.',
     );
   }
-  return { id, segments, deadline: performance.now() + Math.max(0, Number(leftUs) / 1000) };
+  const deadline = performance.now() + Math.max(0, Number(leftUs) / 1000);
+  return { id, segments, deadline, joined: true };
 }

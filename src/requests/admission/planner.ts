@@ -21,19 +21,20 @@ export class Planner {
     private readonly settings: Settings,
   ) {}
 
-  async plan(fields: Fields): Promise<Plan> {
+  async plan(accountId: string, fields: Fields): Promise<Plan> {
     const { input, format, maxSegmentCharacters, newlines } = fields;
     const text = 'text' in input ? input.text : input.segments;
     const route = await chooseRoute(
       await this.catalog.list(),
       { ...fields, engine: fields.engine ?? this.settings.defaultEngine },
-      async (among) => (await this.threads.run('detectLanguage', text, format, among))?.language,
+      async (among) =>
+        (await this.threads.run(accountId, 'detectLanguage', text, format, among))?.language,
     );
     if ('segments' in input)
       return { ...route, segments: input.segments.map(asGiven), layout: null };
     const { sourceLang, engine } = route;
     const options = { format, maxSegmentCharacters, newlines, sourceLang, shield: engine.shield };
-    return { ...route, ...(await this.threads.run('split', text, options)) };
+    return { ...route, ...(await this.threads.run(accountId, 'split', text, options)) };
   }
 }
 

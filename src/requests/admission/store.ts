@@ -5,7 +5,7 @@ import type { Priced } from '../../billing/prices/price.entity.js';
 import { readClock } from '../../database/clock.js';
 import { Problem } from '../../http/problem.js';
 import { enqueue, headOfLine } from '../../segments/enqueue.js';
-import { findStretch, type Stretch } from '../../segments/line.js';
+import { findStretch } from '../../segments/line.js';
 import { StoredRequest } from '../request.entity.js';
 import type { Submission, Ticket } from '../submission.js';
 import type { Plan } from './planner.js';
@@ -37,7 +37,9 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
   const stretch = findStretch(
     plan.segments.length,
     (await headOfLine(db, engine)) ?? (await lastPlaceGiven(db, engine)),
-    active.filter((other) => other.engine === engine),
+    active
+      .filter((other) => other.engine === engine)
+      .map(({ segments, low, high }) => ({ segments, firstPlace: +low, lastPlace: +high })),
   );
 
   const request: Partial<StoredRequest> = {
@@ -70,16 +72,19 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
 
   await reserve(db, reservation);
   assertBacklog(await countActive(db, accountId), draft.maxBacklog);
-  return { id, segments: stretch.segments, deadline };
+  return { id, segments: stretch.segments, deadline, joined: false };
 }
 
 const ACTIVE = "FROM requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
 
-function activeRequests(db: EntityManager, id: string): Promise<(Stretch & { engine: string })[]> {
+function activeRequests(
+  db: EntityManager,
+  accountId: string,
+): Promise<{ engine: string; segments: number; low: string; high: string }[]> {
   return db.query(
-    `SELECT engine, total_segments AS segments, CAST(first_place AS DOUBLE) AS firstPlace,
-       CAST(last_place AS DOUBLE) AS lastPlace ${ACTIVE} AND account_id = ?`,
-    [id],
+    `SELECT engine, total_segments AS segments, first_place AS low, last_place AS high
+     ${ACTIVE} AND account_id = ?`,
+    [accountId],
   );
 }
 

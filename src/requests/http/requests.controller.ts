@@ -34,7 +34,7 @@ export class RequestsController {
   @Post()
   @SubmitsRequest
   async submit(@CurrentCaller() caller: Caller, @Res() response: Response): Promise<void> {
-    const submission = await this.submissions.read(response.req);
+    const submission = await this.submissions.read(caller, response.req);
     if (submission.async) {
       const view = await this.requests.submit(caller, submission);
       response.location(`/v1/requests/${view.id}`).set('Preference-Applied', 'respond-async');

@@ -1,6 +1,7 @@
 import type { MIMEType } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
+import type { Caller } from '../../accounts/keys.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { isJson, mediaTypeOf, readBody, readJson } from '../../http/body.js';
 import { checkFields, checkQuery } from '../../http/fields.js';
@@ -24,7 +25,7 @@ const MAX_KEY_LENGTH = 255;
 export class SubmissionReader {
   constructor(private readonly threads: TextThreads) {}
 
-  async read(request: Request): Promise<Submission> {
+  async read({ accountId }: Caller, request: Request): Promise<Submission> {
     const async = /(^|,)\s*respond-async\s*($|[,;])/i.test(request.get('Prefer') ?? '');
     const idempotencyKey = request.get('Idempotency-Key');
     if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {
@@ -33,7 +34,7 @@ export class SubmissionReader {
     const type = mediaTypeOf(request);
     const given = isJson(type)
       ? await readJsonRequest(request)
-      : await this.readFile(request, type);
+      : await this.readFile(accountId, request, type);
     const fields = fieldsOf(given);
     if (!async && fields.deadlineMs > MAX_DEADLINE_MS) {
       throw invalid(
@@ -43,7 +44,11 @@ export class SubmissionReader {
     return { fields, policy: 'done', async, idempotencyKey };
   }
 
-  private async readFile(request: Request, type: MIMEType | undefined): Promise<NewRequest> {
+  private async readFile(
+    accountId: string,
+    request: Request,
+    type: MIMEType | undefined,
+  ): Promise<NewRequest> {
     const formatOfType = FILE_TYPES.get(type?.essence ?? '');
     if (formatOfType === undefined) {
       throw new Problem(
@@ -54,7 +59,13 @@ export class SubmissionReader {
     const options = checkQuery(RequestOptions, withParams(request.query));
     const format = options.format ?? formatOfType;
     const charset = type?.params.get('charset') ?? undefined;
-    const text = await this.threads.run('decode', await readBody(request), format, charset);
+    const text = await this.threads.run(
+      accountId,
+      'decode',
+      await readBody(request),
+      format,
+      charset,
+    );
     return { ...options, format, text };
   }
 }

@@ -1,10 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Ledger } from '../../billing/ledger/ledger.js';
 import type { Policy } from '../../billing/policy.js';
+import { readClock } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
 import { type Page, pageByCreation, type PageQuery } from '../../http/paging.js';
 import { Problem } from '../../http/problem.js';
-import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
+import {
+  readSegments,
+  type SegmentRow,
+  type Tally,
+  tallySegments,
+} from '../../segments/read-segments.js';
 import { Closer, IS_OVER } from '../closing/closer.js';
 import { type RequestStatus, StoredRequest } from '../request.entity.js';
 import { TextThreads } from '../text-threads/text-threads.js';
@@ -18,6 +24,11 @@ export interface Scope {
   policy?: Policy;
 }
 
+export interface Reading {
+  request: StoredRequest;
+  rows: SegmentRow[];
+}
+
 /** Reads without locks, on any node. A request that is over is closed before it is shown. */
 @Injectable()
 export class RequestReader {
@@ -29,16 +40,29 @@ export class RequestReader {
   ) {}
 
   async view(scope: Scope, id: string): Promise<RequestView> {
+    return this.show(await this.read(scope, id));
+  }
+
+  async read(scope: Scope, id: string): Promise<Reading> {
     const request = await this.find(scope, id, true);
     const rows = await this.database.run((db) => readSegments(db, id));
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
+    return { request, rows };
+  }
+
+  /** Needs no database, so however long it takes is no sign of an outage. */
+  async show({ request, rows }: Reading): Promise<RequestView> {
     const { segments, ...summary } = viewOf(request, rows);
     if (request.layout === null) return { ...summary, segments };
     if (summary.partial && request.fallback === 'none') return { ...summary, text: null, segments };
     const parts = rows.map(({ source, marks, result }) => ({ source, marks, result }));
-    const text = await this.threads.run('assemble', request.layout, parts, request.targetLang);
+    const text = await this.threads.assemble(request.layout, parts, request.targetLang);
     return { ...summary, text, segments };
+  }
+
+  async msLeft({ deadlineAt }: RequestSummary): Promise<number> {
+    return deadlineAt.getTime() - (await this.database.run(readClock)).getTime();
   }
 
   async summary(scope: Scope, id: string): Promise<RequestSummary> {

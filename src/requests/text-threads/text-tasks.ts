@@ -1,10 +1,9 @@
-import { assemble } from '../../text/assemble.js';
 import { decode } from '../../text/decode.js';
 import { detectLanguage } from '../../text/detect.js';
 import { DocumentError } from '../../text/document.js';
 import { split } from '../../text/split.js';
 
-const TASKS = { assemble, decode, detectLanguage, split };
+const TASKS = { decode, detectLanguage, split };
 
 export type Tasks = typeof TASKS;
 

@@ -1,41 +1,48 @@
 import { Injectable } from '@nestjs/common';
 import { Piscina } from 'piscina';
+import { Turnstile } from '../../lifecycle/turnstile.js';
+import { assemble } from '../../text/assemble.js';
 import { DocumentError } from '../../text/document.js';
-import { MAX_DEADLINE_MS } from '../submission.js';
 import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */
-const INLINE_SIZE: Record<keyof Tasks, number> = {
-  assemble: 128_000,
-  decode: 128_000,
-  detectLanguage: 32_000,
-  split: 32_000,
-};
+const INLINE_READING = 32_000;
+const INLINE_ASSEMBLY = 128_000;
 
-/** Parsing a large document takes long enough to make other callers miss their deadlines. */
+/** Work on a large document takes long enough to make other callers miss their deadlines. */
 @Injectable()
 export class TextThreads {
-  private readonly pool = new Piscina<Task, Reply>({
-    filename: new URL('./text-tasks.js', import.meta.url).href,
-    minThreads: 0,
-    maxThreads: 2,
-    // A thread that split a document is still warm when that is put together again.
-    idleTimeout: MAX_DEADLINE_MS,
-  });
+  private readonly reading = poolOf<Task, Reply>('./text-tasks.js');
+  /** An answer that is due must not wait behind documents that are not even admitted. */
+  private readonly assembling = poolOf<unknown[], string | string[]>('./assemble-task.js');
+  private readonly turnstile = new Turnstile();
 
+  /** An account gets one thread at a time, which leaves one for the others. */
   async run<Name extends keyof Tasks>(
+    accountId: string,
     name: Name,
     ...args: Parameters<Tasks[Name]>
   ): Promise<ReturnType<Tasks[Name]>> {
-    const task = { name, args };
-    const reply = sizeOf(args) > INLINE_SIZE[name] ? await this.pool.run(task) : perform(task);
+    const reply =
+      sizeOf(args) > INLINE_READING
+        ? await this.turnstile.pass(accountId, () => this.reading.run({ name, args }))
+        : perform({ name, args });
     if ('code' in reply) throw new DocumentError(reply.code, reply.message);
     return reply.value as ReturnType<Tasks[Name]>;
   }
 
-  onApplicationShutdown(): Promise<void> {
-    return this.pool.destroy();
+  async assemble(...args: Parameters<typeof assemble>): Promise<string | string[]> {
+    return sizeOf(args) > INLINE_ASSEMBLY ? this.assembling.run(args) : assemble(...args);
   }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.reading.destroy(), this.assembling.destroy()]);
+  }
+}
+
+function poolOf<In, Out>(file: string): Piscina<In, Out> {
+  const filename = new URL(file, import.meta.url).href;
+  return new Piscina({ filename, minThreads: 0, maxThreads: 2, idleTimeout: 300_000 });
 }
 
 function sizeOf(value: unknown): number {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Database } from '../../database/database.js';
 import { SerialTask } from '../../lifecycle/serial-task.js';
-import { metrics } from '../../monitoring/metrics.js';
+import { metrics } from '../../metrics/metrics.js';
 import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
 import { IS_OVER } from '../closing/closer.js';
 

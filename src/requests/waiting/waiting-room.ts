@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '../../config/settings.js';
 import { Problem } from '../../http/problem.js';
 import { Shutdown } from '../../lifecycle/shutdown.js';
-import { metrics } from '../../monitoring/metrics.js';
+import { metrics } from '../../metrics/metrics.js';
 
 /** Why a caller stops waiting. */
 export type Ending = 'over' | 'deadline' | 'hang-up' | 'shutdown';

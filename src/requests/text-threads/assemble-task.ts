@@ -1,0 +1,6 @@
+import { assemble } from '../../text/assemble.js';
+
+/** Apart from the other tasks, so that its thread starts without loading the parsers. */
+export default function assembleTask(args: Parameters<typeof assemble>): string | string[] {
+  return assemble(...args);
+}
