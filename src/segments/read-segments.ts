@@ -87,10 +87,12 @@ export async function tallySegments(
   return tallies;
 }
 
+const UNFINISHED = `SELECT 1 FROM segments s FORCE INDEX (by_request)
+  WHERE s.request_id = r.id AND s.status IN ('pending', 'processing')`;
+
 /**
- * SQL for whether request `r` has a segment still to run. Segments run roughly in order, so
- * reading from the last one usually stops at the first row.
+ * SQL for whether request `r` has a segment still to run. Segments run roughly in order, so for
+ * most of a request's life its last one decides, and the others are not read.
  */
-export const HAS_UNFINISHED = `((SELECT s.index_no FROM segments s FORCE INDEX (by_request)
-  WHERE s.request_id = r.id AND s.status IN ('pending', 'processing')
-  ORDER BY s.request_id DESC, s.index_no DESC LIMIT 1) IS NOT NULL)`;
+export const HAS_UNFINISHED = `(EXISTS (${UNFINISHED} AND s.index_no = r.total_segments - 1)
+  OR EXISTS (${UNFINISHED}))`;

@@ -62,8 +62,11 @@ it('fails only the segment whose result the database refuses', async () => {
 });
 
 it('waits for no unrelated row, even when the tables are tiny', async () => {
-  const other = await core.admit(1);
-  const id = await core.admit(4);
+  // Next to each other in every index.
+  const other = await core.admit(1, { id: 'ffffffff-ffff-7fff-bfff-ffffffffffff' });
+  await core.claim(1);
+  for (let n = 0; n < 5; n++) await core.completed(2);
+  const id = await core.admit(4, { id: 'ffffffff-ffff-7fff-bfff-fffffffffffe' });
   const blocker = await core.db.begin();
   await blocker.query('SELECT id FROM segments WHERE request_id = ? FOR UPDATE', [other]);
   await blocker.query('SELECT id FROM requests WHERE id = ? FOR UPDATE', [other]);
@@ -75,9 +78,9 @@ it('waits for no unrelated row, even when the tables are tiny', async () => {
   await core.closer.catchUp();
   await core.settler.run();
 
-  expect(await core.db.query('SELECT request_id, billed_segments FROM metering_records')).toEqual([
-    { request_id: id, billed_segments: 3 },
-  ]);
+  expect(await core.db.query('SELECT id FROM requests')).toEqual([{ id: other }]);
+  // One batch, and not the fallback that settles each request by itself after a lock timeout.
+  expect(await core.db.query('SELECT DISTINCT settled_at FROM metering_records')).toHaveLength(1);
 });
 
 it('retries the loser of a deadlock', async () => {

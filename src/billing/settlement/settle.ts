@@ -81,12 +81,12 @@ export async function postpone(
 async function lockAndSum(db: EntityManager, ids: string[]): Promise<Map<string, Sums>> {
   const rows = await db.query<Record<string, string>[]>(
     `SELECT r.id, ${BILL}
-     FROM requests r FORCE INDEX (PRIMARY)
+     FROM ${tableOf(ids)} STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id
        LEFT JOIN segments s FORCE INDEX (by_request) ON s.request_id = r.id
-     WHERE r.id IN (?) GROUP BY r.id
+     GROUP BY r.id
      HAVING COUNT(IF(s.lease_token IS NOT NULL AND s.lease_until > ${NOW}, 1, NULL)) = 0
      FOR UPDATE`,
-    [ids],
+    ids,
   );
   return new Map(
     rows.map((row) => [
@@ -104,15 +104,29 @@ async function lockAndSum(db: EntityManager, ids: string[]): Promise<Map<string,
 
 /** The users' text goes. Only their idempotency keys stay, to refuse a resend for a day. */
 async function remove(db: EntityManager, ids: string[]): Promise<void> {
-  await db.query('DELETE s FROM segments s FORCE INDEX (by_request) WHERE request_id IN (?)', [
+  await db.query(
+    `DELETE s FROM ${tableOf(ids)}
+     STRAIGHT_JOIN segments s FORCE INDEX (by_request) ON s.request_id = ids.id`,
     ids,
-  ]);
-  await db.query('DELETE r FROM requests r FORCE INDEX (PRIMARY) WHERE id IN (?)', [ids]);
+  );
+  await db.query(
+    `DELETE r FROM ${tableOf(ids)} STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id`,
+    ids,
+  );
   await db.query(
     `UPDATE idempotency_keys FORCE INDEX (by_request) SET forget_at = ${NOW} + INTERVAL 25 HOUR
      WHERE request_id IN (?)`,
     [ids],
   );
+}
+
+/**
+ * To drive a join. Given `IN (…)`, the optimiser may scan even a forced index from end to end, if
+ * that index covers the statement, and would then wait for other requests' rows.
+ */
+function tableOf(ids: string[]): string {
+  const rows = ids.map(() => 'SELECT CONVERT(? USING ascii) COLLATE ascii_bin AS id');
+  return `(${rows.join(' UNION ALL ')}) ids`;
 }
 
 export function idsOf(requests: { requestId: string }[]): string[] {

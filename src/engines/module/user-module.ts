@@ -31,8 +31,12 @@ const DEFAULT_CODES = new Map<unknown, string>([
   ['unavailable', 'engine_unavailable'],
 ]);
 
+/** Importing even a loaded module costs more than a quick call to it. */
+const loaded = new Map<string, { default?: unknown }>();
+
 async function load(url: string): Promise<EngineFunction> {
-  const exported = ((await import(url)) as { default?: unknown }).default;
+  if (!loaded.has(url)) loaded.set(url, (await import(url)) as object);
+  const exported = loaded.get(url)?.default;
   if (typeof exported !== 'function') throw new Error('its default export is not a function');
   return exported as EngineFunction;
 }

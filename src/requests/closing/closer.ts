@@ -71,12 +71,7 @@ export class Closer {
 
   private async sweep(id: string): Promise<void> {
     await this.close(id, 'completed');
-    const [request] = await this.database.query<{ total: number }[]>(
-      'SELECT total_segments AS total FROM requests WHERE id = ? AND swept = 0',
-      [id],
-    );
-    if (request === undefined) return;
-    await dropWaiting(this.database, id, request.total);
+    await dropWaiting(this.database, id);
     await this.database.transaction((db) => releaseQuota(db, id));
   }
 }
