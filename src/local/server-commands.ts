@@ -19,6 +19,8 @@ const OPTIONS = [
   '--innodb-flush-log-at-trx-commit=1',
   '--innodb-buffer-pool-size=512M',
   '--character-set-server=utf8mb4',
+  // Off, as in MariaDB: it costs memory, and some CPU on every row.
+  '--performance-schema=OFF',
   '--max-connections=500',
   '--max-allowed-packet=64M',
 ];
