@@ -19,4 +19,5 @@ export interface EngineSettings {
 export interface Opened {
   engine: Engine;
   pairs: LanguagePair[] | null;
+  runsAtOnce?: number;
 }

@@ -39,6 +39,8 @@ export interface OpenEngine {
   description: EngineDescription;
   /** Slots in one process. */
   concurrency: number;
+  /** Set if the engine keeps the calls beyond this number waiting. */
+  runsAtOnce?: number;
   engine: Engine;
 }
 

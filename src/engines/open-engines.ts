@@ -57,7 +57,7 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const shared = env.integer('WORKER_CONCURRENCY', 1, MAX_CONCURRENCY) ?? defaults.concurrency;
   const concurrency = env.integer(`${prefix}_CONCURRENCY`, 1, MAX_CONCURRENCY) ?? shared;
   const shield = env.boolean(`${prefix}_SHIELD`) ?? defaults.translates;
-  const { engine, pairs } = await TYPES[type].open({ env, prefix, concurrency });
+  const { pairs, ...opened } = await TYPES[type].open({ env, prefix, concurrency });
   const needsLanguages = defaults.translates || pairs !== null;
-  return { description: { name, type, pairs, needsLanguages, shield }, concurrency, engine };
+  return { description: { name, type, pairs, needsLanguages, shield }, concurrency, ...opened };
 }

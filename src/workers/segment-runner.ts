@@ -28,8 +28,9 @@ export class SegmentRunner {
     const outcome = slots.paused ? HAND_BACK : await this.attempt(segment, slots, abort);
     slots.busy--;
     stopClock({ outcome: outcome.kind });
+    const written = this.writeBacks.add({ id: segment.id, token: segment.token, outcome });
     onSlotFree();
-    await this.writeBacks.write({ id: segment.id, token: segment.token, outcome });
+    await written;
     this.leases.release(segment);
   }
 

@@ -26,6 +26,11 @@ export class Slots {
     return this.paused ? 0 : this.open.concurrency - this.busy;
   }
 
+  /** The engine has calls waiting, so claims and write-backs can wait for a tick and go in groups. */
+  get wellStocked(): boolean {
+    return this.busy > 2 * (this.open.runsAtOnce ?? Infinity);
+  }
+
   /** The calls that were in flight together fail together, and count as one pause. */
   pause(error: EngineError): void {
     if (!this.paused) this.pauses++;

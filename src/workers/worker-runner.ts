@@ -14,6 +14,7 @@ import { SegmentQueue } from '../segments/segment-queue.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
 import { Slots } from './slots.js';
+import { WriteBacks } from './write-backs.js';
 
 export const OPEN_ENGINES = Symbol('open engines');
 
@@ -37,6 +38,7 @@ export class WorkerRunner {
     private readonly queue: SegmentQueue,
     private readonly segments: SegmentRunner,
     private readonly leases: LeaseKeeper,
+    private readonly writeBacks: WriteBacks,
     private readonly closer: Closer,
     private readonly catalog: Catalog,
     private readonly shutdown: Shutdown,
@@ -52,6 +54,7 @@ export class WorkerRunner {
   @Interval(TICK_MS)
   tick(): void {
     this.renewing.wake();
+    this.writeBacks.flushSoon();
     this.claiming.wake();
   }
 
@@ -77,7 +80,7 @@ export class WorkerRunner {
       if (slots.free > 0 && (slots.expectWork || found.includes(slots.engine)))
         await this.claim(slots);
     }
-    return this.slots.some((slots) => slots.expectWork && slots.free > 0);
+    return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.wellStocked);
   }
 
   private appetiteOf({ engine }: Slots): Appetite {
@@ -103,7 +106,7 @@ export class WorkerRunner {
   private start(segment: Claimed, slots: Slots): void {
     if (segment.takeover) this.takeovers.set(segment, segment.takeover);
     const run = this.segments
-      .run(segment, slots, () => this.claiming.wake())
+      .run(segment, slots, () => slots.wellStocked || this.tick())
       .finally(() => {
         this.running.delete(run);
         // Only now, with its outcome stored, can a crash no longer take this one with it.

@@ -28,11 +28,13 @@ export class WriteBacks {
 
   constructor(private readonly queue: SegmentQueue) {}
 
-  write(writeBack: WriteBack): Promise<void> {
-    return new Promise((written) => {
-      this.waiting.add({ ...writeBack, written });
-      this.flushing.wake();
-    });
+  /** Resolves once a flush has stored the outcome, or found its lease lost. */
+  add(writeBack: WriteBack): Promise<void> {
+    return new Promise((written) => this.waiting.add({ ...writeBack, written }));
+  }
+
+  flushSoon(): void {
+    if (this.waiting.size > 0) this.flushing.wake();
   }
 
   onApplicationShutdown(): Promise<void> {
@@ -44,11 +46,7 @@ export class WriteBacks {
     const distinct = [...new Map([...this.waiting].map((entry) => [entry.id, entry])).values()];
     const sizeOf = ({ outcome }: Waiting): number =>
       'result' in outcome ? outcome.result.length : 0;
-    try {
-      for (const group of batchesOf(distinct, sizeOf)) await this.writeGroup(group);
-    } finally {
-      if (this.waiting.size > 0) this.flushing.wake();
-    }
+    for (const group of batchesOf(distinct, sizeOf)) await this.writeGroup(group);
   }
 
   private async writeGroup(group: Waiting[]): Promise<void> {

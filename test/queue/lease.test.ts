@@ -49,11 +49,11 @@ it('fails only the segment whose result the database refuses', async () => {
   await core.db.query("ALTER TABLE segments ADD CONSTRAINT picky CHECK (result <> 'bad')");
   const writeBacks = new WriteBacks(core.queue);
   const results = ['one', 'bad', 'three'];
-  await Promise.all(
-    (await core.claim(3)).map((lease, n) =>
-      writeBacks.write({ ...lease, outcome: done(results[n]) }),
-    ),
+  const written = (await core.claim(3)).map((lease, n) =>
+    writeBacks.add({ ...lease, outcome: done(results[n]) }),
   );
+  writeBacks.flushSoon();
+  await Promise.all(written);
   expect((await stored()).map(({ result, code }) => result ?? code)).toEqual([
     'one',
     'result_not_stored',

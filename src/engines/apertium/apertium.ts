@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import pLimit, { type LimitFunction } from 'p-limit';
 import { SetupError } from '../../config/env.js';
 import { keepingEdges } from '../edges.js';
 import type { EngineType } from '../engine-type.js';
@@ -9,10 +10,18 @@ import { encode } from './encode.js';
 import { installedModes, type Mode } from './installation.js';
 import { PipelinePool } from './pipeline-pool.js';
 
+/** A call keeps one stage of its pipeline busy at a time. */
+const PIPELINES = Math.min(availableParallelism(), 8);
+/** A call is about as cheap as a commit, so segments are claimed ahead and in groups. */
+const SLOTS_A_PIPELINE = 16;
+
 class ApertiumEngine implements Engine {
   private readonly pools: Map<string, PipelinePool>;
 
-  constructor(modes: Mode[]) {
+  constructor(
+    modes: Mode[],
+    private readonly inTurn: LimitFunction,
+  ) {
     this.pools = new Map(
       modes.map(({ source, target, file }) => [`${source} ${target}`, new PipelinePool(file)]),
     );
@@ -21,7 +30,7 @@ class ApertiumEngine implements Engine {
   async run({ text, sourceLang, targetLang }: EngineCall, signal: AbortSignal): Promise<string> {
     const pool = this.pools.get(`${sourceLang} ${targetLang}`);
     if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
-    return keepingEdges(text, (core) => translate(pool, core, signal));
+    return keepingEdges(text, (core) => this.inTurn(translate, pool, core, signal));
   }
 
   async close(): Promise<void> {
@@ -48,8 +57,7 @@ function countLines(text: string): number {
 }
 
 export const apertium: EngineType = {
-  // A call keeps one stage busy at a time, and waits between stages. Each slot costs a pipeline.
-  concurrency: Math.min(2 * availableParallelism(), 8),
+  concurrency: PIPELINES * SLOTS_A_PIPELINE,
   translates: true,
   open({ env, prefix }) {
     const dataDir = env.string(`${prefix}_PATH`);
@@ -61,6 +69,7 @@ export const apertium: EngineType = {
       );
     }
     const pairs = modes.map(({ source, target }) => ({ source, target }));
-    return { pairs, engine: new ApertiumEngine(modes) };
+    const pipelines = env.integer(`${prefix}_PIPELINES`, 1, 1000) ?? PIPELINES;
+    return { pairs, engine: new ApertiumEngine(modes, pLimit(pipelines)), runsAtOnce: pipelines };
   },
 };
