@@ -1,0 +1,77 @@
+import { randomInt } from 'node:crypto';
+import fs from 'node:fs';
+import { parseArgs } from 'node:util';
+import { prepare, STOP_SIGNALS } from './prepare.js';
+
+const USAGE = `Usage: npm run chaos -- [--seed N] [--minutes M] [--margin-ms MS] [--facts FILE]
+  --seed       picks the faults, the orders and the engine's errors (default: at random)
+  --minutes    how long to inject faults, from 0.1 to 30 (default: 1)
+  --margin-ms  how late a busy machine may answer, beyond the deadline and 2 s (default: 2000)
+  --facts      keeps all that the checker saw in a file, one fact a line, to trace a violation
+It runs on a throwaway database server; MYSQLD_PATH picks the program.`;
+
+const options = readOptions();
+await prepare();
+const { SetupError } = await import('../dist/src/config/env.js');
+const { check } = await import('../test/chaos/checker/check.js');
+const { Cluster } = await import('../test/chaos/cluster.js');
+const { run } = await import('../test/chaos/run.js');
+const { summarise } = await import('../test/chaos/summary.js');
+
+// However the run ends, it ends below, where the cluster is closed.
+const cutShort = new Promise((resolve, reject) => {
+  for (const signal of STOP_SIGNALS) process.on(signal, () => resolve());
+  process.on('uncaughtException', reject);
+});
+const cluster = new Cluster();
+try {
+  console.log(`Seed ${options.seed}.`);
+  const facts = await Promise.race([run(cluster, options, console.log), cutShort]);
+  if (facts === undefined) process.exitCode = 130;
+  else {
+    if (options.factsFile !== undefined) save(facts, options.factsFile);
+    const { lines, passed } = summarise(facts, check(facts));
+    console.log(`\n${lines.join('\n')}`);
+    process.exitCode = passed ? 0 : 1;
+  }
+} catch (error) {
+  console.error(error instanceof SetupError ? error.message : error);
+  process.exitCode = 1;
+} finally {
+  await cluster.close();
+}
+process.exit();
+
+function save(facts, file) {
+  for (const [kind, value] of Object.entries(facts)) {
+    for (const fact of [value].flat()) fs.writeFileSync(file, `${JSON.stringify([kind, fact])}\n`);
+  }
+}
+
+function readOptions() {
+  try {
+    const { values } = parseArgs({
+      options: {
+        seed: { type: 'string', default: String(randomInt(1_000_000)) },
+        minutes: { type: 'string', default: '1' },
+        'margin-ms': { type: 'string', default: '2000' },
+        facts: { type: 'string' },
+      },
+    });
+    const number = (name, low, high) => {
+      const value = /^[\d.]+$/.test(values[name]) ? Number(values[name]) : NaN;
+      if (value >= low && value <= high) return value;
+      throw new Error(`--${name} must be a number from ${low} to ${high}, not "${values[name]}"`);
+    };
+    return {
+      seed: number('seed', 0, Number.MAX_SAFE_INTEGER),
+      // All facts are kept in memory until the end.
+      minutes: number('minutes', 0.1, 30),
+      marginMs: number('margin-ms', 0, 60_000),
+      factsFile: values.facts === undefined ? undefined : fs.openSync(values.facts, 'w'),
+    };
+  } catch (error) {
+    console.error(`${error.message}\n${USAGE}`);
+    process.exit(2);
+  }
+}

@@ -1,0 +1,46 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Random } from './random.js';
+import { SETTINGS } from './settings.js';
+
+/** Of 10,000 calls. A 429 or a 503 pauses a whole worker, so those are rare. */
+const BEHAVIOURS = [
+  [9750, 'quick'],
+  [60, 'slow'],
+  [150, '500'],
+  [30, '400'],
+  [2, '429'],
+  [2, '503'],
+  [6, 'hang'],
+];
+
+/**
+ * Makes a `ControlledEngine` unreliable, and returns its log. An answer names its attempt and its
+ * call, since a refunded attempt's number is used again. Lengths vary, so that a bill shows which
+ * answer it counted.
+ */
+export function misbehave(engine, seed) {
+  const log = [];
+  const callsSoFar = new Map();
+  engine.answer = async (call) => {
+    const { requestId, index, attempt, text, params } = call;
+    const segment = `${params.order} ${index}`;
+    callsSoFar.set(segment, (callsSoFar.get(segment) ?? 0) + 1);
+    const random = new Random(seed, 'engine', segment, callsSoFar.get(segment));
+    const behaviour = random.weighted(BEHAVIOURS);
+    const entry = { order: params.order, requestId, index, attempt, text, behaviour, answer: null };
+    const id = log.push(entry);
+
+    if (behaviour === 'hang') return new Promise(() => undefined);
+    await sleep(
+      behaviour === 'slow' ? random.between(200, SETTINGS.LEASE_MS * 1.5) : random.between(0, 80),
+    );
+    if (Number(behaviour)) {
+      const headers = behaviour === '500' ? {} : { 'Retry-After': random.pick(['0', '1']) };
+      return { status: Number(behaviour), headers, body: { error: `Cannot do "${text}"` } };
+    }
+    const answer = `${text} attempt ${attempt} call ${id} ${'𝄞'.repeat(random.between(0, 30))}`;
+    if (!call.aborted) entry.answer = answer;
+    return answer;
+  };
+  return log;
+}
