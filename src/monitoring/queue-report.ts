@@ -1,6 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import type { EntityManager } from 'typeorm';
 import { NOW } from '../database/clock.js';
+import { HAS_LIVE_LEASE } from '../segments/lease.js';
 
 class Load {
   @ApiProperty({ description: 'Segments that wait for a worker.' })
@@ -29,7 +30,6 @@ export class QueueReport extends Load {
 }
 
 const msSince = (time: string): string => `TIMESTAMPDIFF(MICROSECOND, ${time}, ${NOW}) DIV 1000`;
-const LIVE = `(s.lease_token IS NOT NULL AND s.lease_until > ${NOW})`;
 const countOf = (condition: string): string =>
   `(SELECT COUNT(*) FROM segments s FORCE INDEX (queue) WHERE s.engine = e.name AND ${condition})`;
 
@@ -37,12 +37,12 @@ const countOf = (condition: string): string =>
 export async function reportQueue(db: EntityManager): Promise<QueueReport> {
   const rows = await db.query<Record<keyof EngineLoad, string>[]>(
     `SELECT e.name AS engine,
-       ${countOf("s.status = 'pending'")} + ${countOf(`s.status = 'processing' AND NOT ${LIVE}`)} AS depth,
-       ${countOf(`s.status = 'processing' AND ${LIVE}`)} AS liveLeases,
+       ${countOf("s.status = 'pending'")} + ${countOf(`s.status = 'processing' AND NOT ${HAS_LIVE_LEASE}`)} AS depth,
+       ${countOf(`s.status = 'processing' AND ${HAS_LIVE_LEASE}`)} AS liveLeases,
        (SELECT ${msSince('MIN(r.created_at)')} FROM requests r FORCE INDEX (unswept)
         WHERE r.swept = 0 AND r.status = 'active' AND r.engine = e.name AND (
           SELECT s.index_no FROM segments s FORCE INDEX (by_request)
-          WHERE s.request_id = r.id AND s.status IN ('pending', 'processing') AND NOT ${LIVE}
+          WHERE s.request_id = r.id AND s.status IN ('pending', 'processing') AND NOT ${HAS_LIVE_LEASE}
           ORDER BY s.request_id DESC, s.index_no DESC LIMIT 1) IS NOT NULL) AS oldestWaitMs
      FROM engines e ORDER BY e.position, e.name`,
   );

@@ -3,6 +3,9 @@ import { fromNow, NOW } from '../database/clock.js';
 import type { Written } from '../database/database.js';
 import type { SegmentState } from './segment.entity.js';
 
+/** SQL: a worker holds segment `s`. A retry's backoff is not a live lease. */
+export const HAS_LIVE_LEASE = `(s.lease_token IS NOT NULL AND s.lease_until > ${NOW})`;
+
 /** A worker's right to write one segment. */
 export interface Lease {
   id: string;

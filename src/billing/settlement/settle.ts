@@ -1,5 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../../database/clock.js';
+import { HAS_LIVE_LEASE } from '../../segments/lease.js';
 import { giveBack } from '../allowance/allowance.js';
 import { append, type Entry } from '../ledger/append.js';
 import { BILL } from '../policy.js';
@@ -84,7 +85,7 @@ async function lockAndSum(db: EntityManager, ids: string[]): Promise<Map<string,
      FROM ${tableOf(ids)} STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id
        LEFT JOIN segments s FORCE INDEX (by_request) ON s.request_id = r.id
      GROUP BY r.id
-     HAVING COUNT(IF(s.lease_token IS NOT NULL AND s.lease_until > ${NOW}, 1, NULL)) = 0
+     HAVING COUNT(IF(${HAS_LIVE_LEASE}, 1, NULL)) = 0
      FOR UPDATE`,
     ids,
   );

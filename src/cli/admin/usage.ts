@@ -8,7 +8,7 @@ import type { Session } from './session.js';
 
 export async function showUsage(session: Session, options: Options): Promise<void> {
   const query = checkFields(AdminUsageQuery, scopeOf(options));
-  // The report names CURRENCY, which must not be another than that of its amounts.
+  // Refuses a CURRENCY that is not the database's.
   await openPrices(session);
   const report = await new Usage(session.database, session.settings).report(query);
   const totals: Columns<Totals> = {
