@@ -1,8 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import type { Caller } from '../../accounts/keys.js';
-import { assertAllowed, reserve } from '../../billing/allowance/allowance.js';
+import { quote, reserve } from '../../billing/allowance/allowance.js';
 import type { Priced } from '../../billing/prices/price.entity.js';
-import { readClock } from '../../database/clock.js';
 import { Problem } from '../../http/problem.js';
 import { enqueue, headOfLine } from '../../segments/enqueue.js';
 import { findStretch } from '../../segments/line.js';
@@ -25,13 +24,12 @@ export interface Draft extends Caller, Submission {
  */
 export async function store(db: EntityManager, draft: Draft, price: Priced): Promise<Ticket> {
   const { id, accountId, keyId, fields, plan } = draft;
-  const admittedAt = await readClock(db);
-  const deadline = performance.now() + fields.deadlineMs;
   const characters = plan.segments.reduce((sum, segment) => sum + segment.characters, 0);
-  const reservation = { accountId, admittedAt, characters };
+  const reservation = await quote(db, accountId, characters);
+  const { admittedAt } = reservation;
+  const deadline = performance.now() + fields.deadlineMs;
   const engine = plan.engine.name;
 
-  await assertAllowed(db, reservation);
   const active = await activeRequests(db, accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
   const stretch = findStretch(
