@@ -32,6 +32,7 @@ export function readMarks(text: string, marks: string | null): (string | Tag)[] 
 
 /** A source or a result with its placeholders as written and without markup. */
 export function plainText(text: string, marks: string | null): string {
+  if (marks === null) return text;
   return readMarks(text, marks)
     .map((piece) => (typeof piece === 'string' ? piece : placeholderOf(piece)))
     .join('');
@@ -43,6 +44,7 @@ export function placeholderOf(tag: Tag): string {
 
 /** Says why a result cannot stand in for its source, without quoting either. */
 export function marksProblem(segment: SegmentText, result: string): string | undefined {
+  if (segment.marks === null) return undefined;
   const missing = new Set(tagsOf(segment.source, segment.marks).map(spell));
   const expected = new Set(missing);
   const tags = tagsOf(result, segment.marks);
