@@ -26,7 +26,13 @@ const OPTIONS = [
 ];
 
 const FLAVOUR_OPTIONS = {
-  MySQL: ['--loose-mysqlx=OFF', '--secure-file-priv=NULL', '--loose-innodb-redo-log-capacity=256M'],
+  MySQL: [
+    '--loose-mysqlx=OFF',
+    '--secure-file-priv=NULL',
+    '--loose-innodb-redo-log-capacity=256M',
+    // Each commit flushes the log itself, which is cheaper while few connections commit at once.
+    '--loose-innodb-log-writer-threads=OFF',
+  ],
   MariaDB: ['--innodb-log-file-size=256M'],
 };
 
