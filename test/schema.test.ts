@@ -1,7 +1,10 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { DataSource } from 'typeorm';
 import { MIGRATIONS } from '../migrations/index.js';
+import { Settings } from '../src/config/settings.js';
+import { dataSourceOptions } from '../src/database/data-source.js';
 import { Core } from './support/core.js';
+import { TestDatabase } from './support/database.js';
 
 const core = new Core();
 beforeAll(() => core.open());
@@ -36,10 +39,41 @@ it('has an entity for every table, each InnoDB with full Unicode', async () => {
   );
 });
 
-it('can run the last migration again after a crash in the middle of it', async () => {
+it('can run a migration again after a crash in the middle of it', async () => {
   await core.completed(1);
   await core.settler.run();
   const runner = core.dataSource.createQueryRunner();
-  await new (MIGRATIONS.at(-1))().up(runner).finally(() => runner.release());
+  for (const Migration of MIGRATIONS) await new Migration().up(runner);
+  await runner.release();
   expect(await core.db.query('SELECT sequence FROM ledger_head')).toEqual([{ sequence: 1 }]);
+});
+
+it('keeps the segments that were stored under the first schema, and runs them', async () => {
+  await core.completed(2);
+  await core.admit(3);
+  const held = await core.claim(1);
+  const old = new Core();
+  old.db = await TestDatabase.create();
+  try {
+    const options = dataSourceOptions(new Settings({ DATABASE_URL: old.db.url }), []);
+    const first = new DataSource({ ...options, migrations: MIGRATIONS.slice(0, 1) });
+    await first.initialize();
+    await first.runMigrations({ transaction: 'none' });
+    for (const table of ['accounts', 'account_months', 'requests', 'segments']) {
+      const columns = (await first.query(`SHOW COLUMNS FROM ${core.db.name}.${table}`))
+        .map(({ Field }) => Field)
+        .join();
+      await first.query(
+        `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${core.db.name}.${table}`,
+      );
+    }
+    await first.destroy();
+
+    await old.open(old.db);
+    const all = 'SELECT * FROM segments ORDER BY request_id, index_no';
+    expect(await old.db.query(all)).toEqual(await core.db.query(all));
+    expect(await old.finish([...held, ...(await old.claim(5))])).toBe(3);
+  } finally {
+    await old.close();
+  }
 });

@@ -41,7 +41,7 @@ async function fill(fanfold) {
   await ask(fanfold);
   const id = "CONCAT('00000000-0000-7000-8000-', LPAD(n, 12, '0'))";
   const copyRequest = await copier(db, 'requests', { id });
-  const copySegments = await copier(db, 'segments', { id: 'NULL', request_id: id });
+  const copySegments = await copier(db, 'segments', { request_id: id });
   for (let first = 0; first < ROWS / SEGMENTS; first += REQUESTS_A_STATEMENT) {
     await copyRequest(first);
     await copySegments(first);
@@ -57,7 +57,7 @@ async function copier(db, name, changed) {
     db.query(
       `INSERT INTO ${name}
        WITH RECURSIVE copies (n) AS (SELECT ? UNION ALL SELECT n + 1 FROM copies WHERE n + 1 < ?)
-       SELECT ${values} FROM copies, model_${name} model ORDER BY n, model.id`,
+       SELECT ${values} FROM copies, model_${name} model ORDER BY 1, 2`,
       [first, first + REQUESTS_A_STATEMENT],
     );
 }

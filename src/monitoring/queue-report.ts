@@ -41,7 +41,7 @@ export async function reportQueue(db: EntityManager): Promise<QueueReport> {
        ${countOf(`s.status = 'processing' AND ${HAS_LIVE_LEASE}`)} AS liveLeases,
        (SELECT ${msSince('MIN(r.created_at)')} FROM requests r FORCE INDEX (unswept)
         WHERE r.swept = 0 AND r.status = 'active' AND r.engine = e.name AND (
-          SELECT s.index_no FROM segments s FORCE INDEX (by_request)
+          SELECT s.index_no FROM segments s FORCE INDEX (PRIMARY)
           WHERE s.request_id = r.id AND s.status IN ('pending', 'processing') AND NOT ${HAS_LIVE_LEASE}
           ORDER BY s.request_id DESC, s.index_no DESC LIMIT 1) IS NOT NULL) AS oldestWaitMs
      FROM engines e ORDER BY e.position, e.name`,

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../database/clock.js';
 import type { Lease } from './lease.js';
+import { SegmentGroup, type SegmentKey } from './segment-group.js';
 
 /**
  * A segment whose worker vanished may be what kills them. So on its last attempt, a takeover runs
@@ -23,10 +24,7 @@ export interface ClaimOrder extends Appetite {
   leaseMs: number;
 }
 
-interface Candidate {
-  id: string;
-  requestId: string;
-  index: number;
+interface Candidate extends SegmentKey {
   source: string;
   marks: string | null;
   attempts: number;
@@ -34,7 +32,6 @@ interface Candidate {
 }
 
 export interface Job {
-  id: string;
   format: string;
   sourceLang: string | null;
   targetLang: string | null;
@@ -42,7 +39,7 @@ export interface Job {
   params: string;
 }
 
-export interface Claimed extends Lease, Pick<Candidate, 'index' | 'source' | 'marks'> {
+export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks'> {
   request: Job;
   attempt: number;
   takeover: Takeover | undefined;
@@ -56,7 +53,7 @@ export interface Claim {
   closedRequestIds: string[];
 }
 
-const CANDIDATES = `SELECT id, request_id AS requestId, index_no AS \`index\`, source, marks, attempts,
+const CANDIDATES = `SELECT request_id AS requestId, index_no AS \`index\`, source, marks, attempts,
   lease_token AS leaseToken FROM segments FORCE INDEX (queue)`;
 
 /** Runs in one short transaction. It locks rows of `segments` alone, and waits for no lock. */
@@ -71,13 +68,14 @@ export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim
   const closed: Candidate[] = [];
   const spent: Candidate[] = [];
   for (const candidate of candidates) {
-    const { id, index, source, marks, attempts } = candidate;
-    const request = open.get(candidate.requestId);
+    const { requestId, index, source, marks, attempts } = candidate;
+    const request = open.get(requestId);
     if (request === undefined) closed.push(candidate);
     else if (attempts >= order.maxAttempts) spent.push(candidate);
     else {
       const takeover = takeoverOf(candidate, order);
-      segments.push({ id, token, index, source, marks, request, attempt: attempts + 1, takeover });
+      const attempt = attempts + 1;
+      segments.push({ requestId, index, token, source, marks, request, attempt, takeover });
     }
   }
   await lease(db, segments, token, order);
@@ -140,7 +138,7 @@ async function lockPending(db: EntityManager, engine: string, slots: number): Pr
 /** Takes no lock: a lock on the request would hide it from other claims and block its cancel. */
 async function readOpenRequests(db: EntityManager, rows: Candidate[]): Promise<Map<string, Job>> {
   if (rows.length === 0) return new Map();
-  const requests = await db.query<Job[]>(
+  const requests = await db.query<(Job & { id: string })[]>(
     `SELECT id, format, source_lang AS sourceLang, target_lang AS targetLang, params
      FROM requests FORCE INDEX (PRIMARY)
      WHERE id IN (?) AND status = 'active' AND deadline_at > ${NOW}`,
@@ -156,12 +154,14 @@ async function lease(
   { ownerId, leaseMs }: ClaimOrder,
 ): Promise<void> {
   if (segments.length === 0) return;
+  const sql = new SegmentGroup(segments);
   await db.query(
     `UPDATE segments FORCE INDEX (PRIMARY)
      SET status = 'processing', attempts = attempts + 1,
-       owner_id = ?, lease_token = ?, lease_until = ${fromNow('?')}
-     WHERE id IN (?)`,
-    [ownerId, token, leaseMs, segments.map(({ id }) => BigInt(id))],
+       owner_id = ${sql.bind(ownerId)}, lease_token = ${sql.bind(token)},
+       lease_until = ${fromNow(sql.bind(leaseMs))}
+     WHERE ${sql.keys()}`,
+    sql.parameters,
   );
 }
 
@@ -170,10 +170,11 @@ const WORKER_LOST = `status = 'failed', error_code = 'worker_lost',
 
 async function end(db: EntityManager, rows: Candidate[], outcome: string): Promise<void> {
   if (rows.length === 0) return;
+  const sql = new SegmentGroup(rows);
   await db.query(
     `UPDATE segments FORCE INDEX (PRIMARY)
      SET ${outcome}, lease_token = NULL, lease_until = NULL, finished_at = ${NOW}
-     WHERE id IN (?)`,
-    [rows.map(({ id }) => BigInt(id))],
+     WHERE ${sql.keys()}`,
+    sql.parameters,
   );
 }

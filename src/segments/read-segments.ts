@@ -28,7 +28,7 @@ const COLUMNS = `s.index_no AS \`index\`, s.item, ${STATUS} AS status, s.source,
 
 export function readSegments(db: EntityManager, requestId: string): Promise<SegmentRow[]> {
   return db.query<SegmentRow[]>(
-    `SELECT ${COLUMNS} FROM segments s FORCE INDEX (by_request)
+    `SELECT ${COLUMNS} FROM segments s FORCE INDEX (PRIMARY)
      WHERE s.request_id = ? ORDER BY s.index_no`,
     [requestId],
   );
@@ -47,10 +47,7 @@ export function readEnded(
   limit: number,
 ): Promise<(SegmentRow & { wish: string })[]> {
   const selects = wishes.map(
-    (
-      { runs },
-      wish,
-    ) => `(SELECT '${wish}' AS wish, ${COLUMNS} FROM segments s FORCE INDEX (by_request)
+    ({ runs }, wish) => `(SELECT '${wish}' AS wish, ${COLUMNS} FROM segments s FORCE INDEX (PRIMARY)
       WHERE s.request_id = ? AND (${runs.map(() => 's.index_no BETWEEN ? AND ?').join(' OR ')})
         AND s.status IN ('done', 'failed') ORDER BY s.index_no LIMIT ${limit})`,
   );
@@ -77,7 +74,7 @@ export async function tallySegments(
   >(
     `SELECT request_id AS id, status, COUNT(*) AS n,
        SUM(input_characters) AS input, SUM(output_characters) AS output
-     FROM segments FORCE INDEX (by_request) WHERE request_id IN (?) GROUP BY request_id, status`,
+     FROM segments FORCE INDEX (PRIMARY) WHERE request_id IN (?) GROUP BY request_id, status`,
     [requestIds],
   );
   for (const { id, status, n, input, output } of rows) {
@@ -87,7 +84,7 @@ export async function tallySegments(
   return tallies;
 }
 
-const UNFINISHED = `SELECT 1 FROM segments s FORCE INDEX (by_request)
+const UNFINISHED = `SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
   WHERE s.request_id = r.id AND s.status IN ('pending', 'processing')`;
 
 /**

@@ -1,4 +1,4 @@
-import { Column, Entity, ForeignKey, Index, PrimaryGeneratedColumn } from 'typeorm';
+import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { ascii, count, engineName, nullable, time, uuid } from '../database/columns.js';
 
 /** `dropped`: its request closed first. Callers see that as `timed_out` or `cancelled`. */
@@ -9,20 +9,18 @@ export type SegmentState = (typeof SEGMENT_STATES)[number];
  * The queue. A segment that waits for a retry stays `processing`, under a lease that nobody holds
  * and that ends with the backoff. So the takeover of expired leases also serves retries.
  */
-@Entity('segments')
-// Backs the foreign key. With `status` in it, every claim would share-lock the request.
-@Index('by_request', ['requestId', 'index'], { unique: true })
+// Settlement empties whole pages soon enough, so InnoDB need not merge the half-empty ones.
+@Entity('segments', { comment: 'MERGE_THRESHOLD=1' })
 // Pending rows have no lease, so they lie in order of place; processing ones in order of expiry.
 @Index('queue', ['engine', 'status', 'leaseUntil', 'place'])
 export class Segment {
-  @PrimaryGeneratedColumn({ type: 'bigint' })
-  id!: string;
-
-  @Column(uuid('request_id'))
+  // The primary key backs the foreign key. An index with `status` in it would have every claim
+  // share-lock the request.
+  @Column({ ...uuid('request_id'), primary: true })
   @ForeignKey('requests', { name: 'segments_request' })
   requestId!: string;
 
-  @Column({ name: 'index_no', type: 'int' })
+  @Column({ name: 'index_no', type: 'int', primary: true })
   index!: number;
 
   /** The position of its string in an array input. */

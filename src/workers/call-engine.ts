@@ -22,8 +22,8 @@ export async function callEngine(
   const timer = setTimeout(() => {
     abort.abort(new EngineError('passing', 'engine_timeout', `No answer within ${timeoutMs} ms.`));
   }, timeoutMs);
-  const { id: requestId, format, sourceLang, targetLang, params } = segment.request;
-  const { source: text, index, attempt } = segment;
+  const { format, sourceLang, targetLang, params } = segment.request;
+  const { source: text, requestId, index, attempt } = segment;
   try {
     const result = await new Promise<string>((resolve, reject) => {
       signal.addEventListener('abort', () => reject(signal.reason as Error));

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../config/settings.js';
 import type { Lease } from '../segments/lease.js';
+import { nameOf } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
 /** The reason for aborting a call whose lease this process lost or gives up. */
@@ -26,15 +27,17 @@ export class LeaseKeeper {
   ) {}
 
   /** The controller is aborted if the lease ends early. */
-  hold({ id, token }: Lease): AbortController {
-    this.held.get(id)?.abort.abort(new LeaseEnded());
+  hold({ requestId, index, token }: Lease): AbortController {
+    const name = nameOf({ requestId, index });
+    this.held.get(name)?.abort.abort(new LeaseEnded());
     const abort = new AbortController();
-    this.held.set(id, { id, token, abort, renewedAt: performance.now() });
+    this.held.set(name, { requestId, index, token, abort, renewedAt: performance.now() });
     return abort;
   }
 
-  release({ id, token }: Lease): void {
-    if (this.held.get(id)?.token === token) this.held.delete(id);
+  release(lease: Lease): void {
+    const name = nameOf(lease);
+    if (this.held.get(name)?.token === lease.token) this.held.delete(name);
   }
 
   giveUpAll(): void {

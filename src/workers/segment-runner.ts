@@ -28,7 +28,8 @@ export class SegmentRunner {
     const outcome = slots.paused ? HAND_BACK : await this.attempt(segment, slots, abort);
     slots.busy--;
     stopClock({ outcome: outcome.kind });
-    const written = this.writeBacks.add({ id: segment.id, token: segment.token, outcome });
+    const { requestId, index, token } = segment;
+    const written = this.writeBacks.add({ requestId, index, token, outcome });
     onSlotFree();
     await written;
     this.leases.release(segment);
@@ -36,8 +37,8 @@ export class SegmentRunner {
 
   private async attempt(segment: Claimed, slots: Slots, abort: AbortController): Promise<Outcome> {
     const { segmentTimeoutMs, maxAttempts } = this.settings;
-    const { request, index, attempt } = segment;
-    const about = { requestId: request.id, index, attempt, engine: slots.engine };
+    const { requestId, index, attempt } = segment;
+    const about = { requestId, index, attempt, engine: slots.engine };
     try {
       const answer = await callEngine(slots.open.engine, segment, abort, segmentTimeoutMs);
       slots.answered();

@@ -4,6 +4,7 @@ import { StatementError } from '../database/errors.js';
 import { SerialTask } from '../lifecycle/serial-task.js';
 import { metrics } from '../metrics/metrics.js';
 import type { Outcome, WriteBack } from '../segments/lease.js';
+import { nameOf } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
 const NOT_STORED: Outcome = {
@@ -43,7 +44,9 @@ export class WriteBacks {
 
   private async flush(): Promise<void> {
     // Should a segment have been claimed twice, a statement can hold only one of its leases.
-    const distinct = [...new Map([...this.waiting].map((entry) => [entry.id, entry])).values()];
+    const distinct = [
+      ...new Map([...this.waiting].map((entry) => [nameOf(entry), entry])).values(),
+    ];
     const sizeOf = ({ outcome }: Waiting): number =>
       'result' in outcome ? outcome.result.length : 0;
     for (const group of batchesOf(distinct, sizeOf)) await this.writeGroup(group);

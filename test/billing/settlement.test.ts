@@ -128,9 +128,7 @@ it.each([
   [
     'stays locked',
     async (id) =>
-      (await core.db.begin()).query('SELECT id FROM segments WHERE request_id = ? FOR UPDATE', [
-        id,
-      ]),
+      (await core.db.begin()).query('SELECT * FROM segments WHERE request_id = ? FOR UPDATE', [id]),
   ],
 ])('sets aside a request that %s, and settles the others', async (_, spoil) => {
   const ids = [];

@@ -7,7 +7,9 @@ beforeEach(() => core.open());
 afterEach(() => core.close());
 
 const stored = () =>
-  core.db.query('SELECT status, result, attempts, error_code AS code FROM segments ORDER BY id');
+  core.db.query(
+    'SELECT status, result, attempts, error_code AS code FROM segments ORDER BY index_no',
+  );
 const done = (result) => ({ kind: 'done', result, characters: result.length });
 
 it('drops the result of a worker that lost its lease', async () => {
@@ -68,7 +70,7 @@ it('waits for no unrelated row, even when the tables are tiny', async () => {
   for (let n = 0; n < 5; n++) await core.completed(2);
   const id = await core.admit(4, { id: 'ffffffff-ffff-7fff-bfff-fffffffffffe' });
   const blocker = await core.db.begin();
-  await blocker.query('SELECT id FROM segments WHERE request_id = ? FOR UPDATE', [other]);
+  await blocker.query('SELECT * FROM segments WHERE request_id = ? FOR UPDATE', [other]);
   await blocker.query('SELECT id FROM requests WHERE id = ? FOR UPDATE', [other]);
 
   const leases = await core.claim(3);
@@ -84,18 +86,24 @@ it('waits for no unrelated row, even when the tables are tiny', async () => {
 });
 
 it('retries the loser of a deadlock', async () => {
-  await core.admit(2);
+  const id = await core.admit(2);
   let tries = 0;
   let arrive;
   const both = new Promise((resolve) => (arrive = () => ++tries === 2 && resolve(true)));
   const lockInOrder = (first, second) =>
     core.database.transaction(async (db) => {
-      await db.query('UPDATE segments SET attempts = attempts + 1 WHERE id = ?', [first]);
+      await db.query(
+        'UPDATE segments SET attempts = attempts + 1 WHERE request_id = ? AND index_no = ?',
+        [id, first],
+      );
       arrive();
       await both;
-      await db.query('UPDATE segments SET attempts = attempts + 1 WHERE id = ?', [second]);
+      await db.query(
+        'UPDATE segments SET attempts = attempts + 1 WHERE request_id = ? AND index_no = ?',
+        [id, second],
+      );
     });
-  await Promise.all([lockInOrder(1, 2), lockInOrder(2, 1)]);
+  await Promise.all([lockInOrder(0, 1), lockInOrder(1, 0)]);
   expect(tries).toBe(3);
   expect((await stored()).map(({ attempts }) => attempts)).toEqual([2, 2]);
 });
@@ -104,7 +112,7 @@ it('frees the rows of a process that falls silent inside a transaction', async (
   await core.admit(1);
   const runner = core.dataSource.createQueryRunner();
   await runner.startTransaction();
-  await runner.query('SELECT id FROM segments FOR UPDATE');
+  await runner.query('SELECT * FROM segments FOR UPDATE');
   expect(await core.claim(1)).toEqual([]);
   await core.database.query('UPDATE segments SET item = 1');
   expect(await core.claim(1)).toHaveLength(1);

@@ -26,9 +26,9 @@ const PRICE = { inputMicrosPerMillion: '1000000', outputMicrosPerMillion: '0', c
 
 /** The service's own classes on a real database, for tests that must control the interleaving. */
 export class Core {
-  async open() {
+  async open(db) {
     Logger.overrideLogger(false);
-    this.db = await TestDatabase.create();
+    this.db = db ?? (await TestDatabase.create());
     this.settings = new Settings({ DATABASE_URL: this.db.url, DATABASE_POOL_SIZE: '15' });
     this.dataSource = await openDatabase(this.settings, ENTITIES);
     this.database = new Database(this.dataSource, this.settings);
@@ -61,7 +61,7 @@ export class Core {
 
   finish(leases, result = 'HELLO') {
     const outcome = { kind: 'done', result, characters: result.length };
-    return this.queue.writeBack(leases.map(({ id, token }) => ({ id, token, outcome })));
+    return this.queue.writeBack(leases.map((lease) => ({ ...lease, outcome })));
   }
 
   /** A closed request with every segment done. */

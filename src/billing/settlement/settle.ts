@@ -75,7 +75,7 @@ export async function postpone(
 }
 
 /**
- * Walks `by_request` and locks every segment. Without the locks, a write-back under an expired
+ * Walks the primary key, and locks every segment. Without the locks, a write-back under an expired
  * lease could land between the sum and the delete, and vanish unbilled. Leaves out the requests
  * that still have a live lease.
  */
@@ -83,7 +83,7 @@ async function lockAndSum(db: EntityManager, ids: string[]): Promise<Map<string,
   const rows = await db.query<Record<string, string>[]>(
     `SELECT r.id, ${BILL}
      FROM ${tableOf(ids)} STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id
-       LEFT JOIN segments s FORCE INDEX (by_request) ON s.request_id = r.id
+       LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
      GROUP BY r.id
      HAVING COUNT(IF(${HAS_LIVE_LEASE}, 1, NULL)) = 0
      FOR UPDATE`,
@@ -107,7 +107,7 @@ async function lockAndSum(db: EntityManager, ids: string[]): Promise<Map<string,
 async function remove(db: EntityManager, ids: string[]): Promise<void> {
   await db.query(
     `DELETE s FROM ${tableOf(ids)}
-     STRAIGHT_JOIN segments s FORCE INDEX (by_request) ON s.request_id = ids.id`,
+     STRAIGHT_JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = ids.id`,
     ids,
   );
   await db.query(

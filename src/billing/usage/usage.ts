@@ -63,7 +63,7 @@ function readLines(db: EntityManager, from: string, to: string, id?: string): Pr
        COUNT(*), SUM(input_characters), SUM(output_characters), SUM(amount_micros)
      FROM (
        SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, ${BILL}
-       FROM requests r LEFT JOIN segments s FORCE INDEX (by_request) ON s.request_id = r.id
+       FROM requests r LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
        WHERE r.created_at >= ? AND r.created_at < ? ${account}
        GROUP BY r.id
      ) unsettled GROUP BY account_id, day, engine, key_id`,

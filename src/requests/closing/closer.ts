@@ -32,7 +32,7 @@ export class Closer {
          closed_at = LEAST(${NOW}, deadline_at),
          expires_at = ${fromNow('retention_ms')},
          settle_at = ${fromNow('retention_ms')},
-         swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (by_request)
+         swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
                              WHERE s.request_id = r.id AND s.status <> 'done')
        WHERE id = ? AND status = 'active'`,
       [outcome, id],

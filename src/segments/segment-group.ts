@@ -1,0 +1,46 @@
+/** The primary key of `segments`. */
+export interface SegmentKey {
+  requestId: string;
+  index: number;
+}
+
+export function nameOf({ requestId, index }: SegmentKey): string {
+  return `${requestId}/${index}`;
+}
+
+/** Builds one statement for many segments. Its parts must be used in the order of the calls. */
+export class SegmentGroup<T extends SegmentKey> {
+  readonly parameters: unknown[] = [];
+  private readonly byRequest = new Map<string, T[]>();
+
+  constructor(private readonly segments: T[]) {
+    for (const segment of segments) {
+      const siblings = this.byRequest.get(segment.requestId);
+      if (siblings) siblings.push(segment);
+      else this.byRequest.set(segment.requestId, [segment]);
+    }
+  }
+
+  /** A condition that names each segment by its whole key, and so locks no other row. */
+  keys(): string {
+    const ofRequest = ([id, segments]: [string, T[]]): string =>
+      `request_id = ${this.bind(id)} AND index_no IN (${this.bind(segments.map(({ index }) => index))})`;
+    return `(${[...this.byRequest].map(ofRequest).join(' OR ')})`;
+  }
+
+  /** An expression that gives each segment its own value. */
+  each(valueOf: (segment: T) => unknown): string {
+    const [first, ...others] = this.segments.map(valueOf);
+    if (others.every((value) => value === first)) return this.bind(first);
+    const ofSegment = (segment: T): string =>
+      `WHEN ${this.bind(segment.index)} THEN ${this.bind(valueOf(segment))}`;
+    const ofRequest = ([id, segments]: [string, T[]]): string =>
+      `WHEN ${this.bind(id)} THEN CASE index_no ${segments.map(ofSegment).join(' ')} END`;
+    return `CASE request_id ${[...this.byRequest].map(ofRequest).join(' ')} END`;
+  }
+
+  bind(value: unknown): string {
+    this.parameters.push(value);
+    return '?';
+  }
+}
