@@ -238,4 +238,11 @@ describe('a file as the body', () => {
     const text = `- A *long* [list](a.md) of ${'words '.repeat(80)}.\n`.repeat(300);
     expect((await send('text/markdown', Buffer.from(text)).expect(200)).body.text).toBe(text);
   });
+
+  it('comes back whole when the record of its markup is larger than a column can hold', async () => {
+    const text = '[a](b) '.repeat(142_000);
+    const fields = { text, format: 'markdown', maxSegmentCharacters: 20_000, deadlineMs: 120_000 };
+    fleet.engine.answer = (call) => call.text;
+    expect((await run({ engine: 'test', ...fields })).text === text).toBe(true);
+  });
 });

@@ -1,12 +1,5 @@
 import type { SegmentText } from './document.js';
-import {
-  type Layout,
-  LAYOUT_VERSION,
-  markupKey,
-  type Part,
-  type Place,
-  type Slot,
-} from './layout.js';
+import { type Layout, markupKey, type Part, type Place, readLayout, type Slot } from './layout.js';
 import { marksProblem, placeholderOf, plainText, readMarks, type Tag } from './marks.js';
 import type { Piece } from './piece.js';
 import { rewrap } from './rewrap.js';
@@ -21,10 +14,7 @@ export function assemble(
   segments: Segment[],
   targetLang: string | null,
 ): string | string[] {
-  const parsed = JSON.parse(layout) as Layout;
-  if (parsed.version !== LAYOUT_VERSION) {
-    throw new Error(`This release cannot read layouts of version ${parsed.version}. Upgrade it.`);
-  }
+  const parsed = readLayout(layout);
   const items = parsed.items.map((parts) =>
     write(new Assembly(parsed, segments, targetLang).add(parts)),
   );

@@ -1,11 +1,14 @@
+import { deflateSync, inflateSync } from 'node:zlib';
+
 /** Layouts are stored, so a change to these types needs a new version. */
-export const LAYOUT_VERSION = 1;
+const VERSION = 1;
+/** Dense markup gives up to 33 MB of JSON: too much for a statement, and slow to escape. */
+const MAX_PLAIN_LENGTH = 32_000;
 
 /** Where a result lands, which decides how it is escaped. */
 export type Place = 'text' | 'html' | 'attribute' | 'bare-attribute' | 'markdown' | 'srt' | 'vtt';
 
 export interface Layout {
-  version: number;
   /** The place of every slot that names none. */
   place: Place;
   sourceLang: string | null;
@@ -45,4 +48,18 @@ export interface Delimiter {
 
 export function markupKey(id: number, side: string): string {
   return side === 'close' ? `/${id}` : `${id}`;
+}
+
+/** JSON, or for a large layout the same deflated and in Base64. */
+export function writeLayout(layout: Layout): string {
+  const json = JSON.stringify({ version: VERSION, ...layout });
+  if (json.length <= MAX_PLAIN_LENGTH) return json;
+  return deflateSync(json, { level: 1 }).toString('base64');
+}
+
+export function readLayout(stored: string): Layout {
+  const json = stored.startsWith('{') ? stored : inflateSync(Buffer.from(stored, 'base64'));
+  const { version, ...layout } = JSON.parse(json.toString()) as Layout & { version: number };
+  if (version === VERSION) return layout;
+  throw new Error(`This release cannot read layouts of version ${version}. Upgrade it.`);
 }

@@ -1,7 +1,7 @@
 import { Cutter } from './cutter.js';
 import type { SplitDocument, SplitOptions } from './document.js';
 import { passagesOf } from './formats/passages.js';
-import { type Layout, LAYOUT_VERSION } from './layout.js';
+import { writeLayout } from './layout.js';
 
 /** Cuts text into segments, and a layout from which `assemble` puts it together again. */
 export function split(text: string | string[], options: SplitOptions): SplitDocument {
@@ -15,6 +15,5 @@ export function split(text: string | string[], options: SplitOptions): SplitDocu
     ),
   );
   const { format: place, sourceLang } = options;
-  const layout: Layout = { version: LAYOUT_VERSION, place, sourceLang, array, items };
-  return { segments: cutter.segments, layout: JSON.stringify(layout) };
+  return { segments: cutter.segments, layout: writeLayout({ place, sourceLang, array, items }) };
 }
