@@ -3,7 +3,7 @@ import { split } from '../dist/src/text/split.js';
 
 const SIZES = [100_000, 1_000_000];
 const MAX_RATIO = 12;
-const ROUNDS = 9;
+const ROUNDS = 15;
 const OPTIONS = { maxSegmentCharacters: 500, newlines: 'split', sourceLang: 'en', shield: true };
 
 const PROSE =
@@ -48,17 +48,18 @@ const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.le
 
 const rows = {};
 for (const [name, format, piece] of SAMPLES) {
-  // The sizes take turns, so that a busy spell weighs on both.
+  // The sizes take turns, and each round gives a ratio, so that a busy spell weighs on both.
   const rounds = Array.from({ length: ROUNDS }, () =>
     SIZES.map((size) => cost(piece, format, size)),
   );
   const [small, large] = SIZES.map((_, at) => median(rounds.map((costs) => costs[at])));
+  const ratio = median(rounds.map(([first, second]) => second / first));
   const round = (value) => Number(value.toFixed(1));
   rows[name] = {
     '100,000 (ms)': round(small),
     '1,000,000 (ms)': round(large),
-    ratio: round(large / small),
+    ratio: round(ratio),
   };
-  if (large / small > MAX_RATIO) process.exitCode = 1;
+  if (ratio > MAX_RATIO) process.exitCode = 1;
 }
 console.table(rows);

@@ -6,7 +6,7 @@ import { markupKey, type Part, type Place, type Slot } from './layout.js';
 import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from './limits.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
 import { pack } from './pack.js';
-import { flatten, type FlatPassage, markupAt } from './passage.js';
+import { flatten, type FlatPassage, markupAt, offsetOf } from './passage.js';
 import type { Passage, Span, Token } from './passage.js';
 import { Prose } from './prose.js';
 
@@ -31,9 +31,9 @@ export class Cutter {
     const parts: Part[] = [];
     for (const passage of passages) {
       const flat = flatten(this.document, passage);
-      append(parts, [this.document.slice(start, flat.offsets[0])]);
+      append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
       append(parts, this.cutPassage(flat, passage.place));
-      start = flat.offsets.at(-1) ?? start;
+      start = offsetOf(flat, flat.text.length);
     }
     return append(parts, [this.document.slice(start, end)]);
   }
@@ -89,7 +89,7 @@ export class Cutter {
       const isShielded = prose.shielded.has(at);
       end = prose.endOfRun(at, span.end);
       const read = flat.text.slice(at, end);
-      const raw = this.document.slice(flat.offsets[at], flat.offsets[end]);
+      const raw = this.document.slice(offsetOf(flat, at), offsetOf(flat, end));
       if (!isShielded && !markupAt(flat, at)) {
         if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
         if (raw !== read) slot.original = original;
@@ -113,7 +113,7 @@ export class Cutter {
   /** A stretch of a passage as the document has it. Prose inside its markup becomes segments. */
   private written(flat: FlatPassage, start: number, end: number): Part[] {
     const parts: Part[] = [];
-    let from = flat.offsets[start];
+    let from = offsetOf(flat, start);
     for (let at = start; at < end; at++) {
       const token = markupAt(flat, at);
       if (!token?.inner && !token?.delimiter) continue;
@@ -123,7 +123,7 @@ export class Cutter {
       else append(parts, this.cutSpan(token, token.inner ?? []));
       from = token.end;
     }
-    return append(parts, [this.document.slice(from, flat.offsets[end])]);
+    return append(parts, [this.document.slice(from, offsetOf(flat, end))]);
   }
 }
 

@@ -33,6 +33,8 @@ export function readMarks(text: string, marks: string | null): (string | Tag)[] 
 /** A source or a result with its placeholders as written and without markup. */
 export function plainText(text: string, marks: string | null): string {
   if (marks === null) return text;
+  const hasPlaceholders = marks.includes('"');
+  if (!hasPlaceholders) return text.replace(MARK_PATTERN, '');
   return readMarks(text, marks)
     .map((piece) => (typeof piece === 'string' ? piece : placeholderOf(piece)))
     .join('');

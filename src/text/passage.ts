@@ -34,23 +34,30 @@ export interface Passage {
 /** In a passage's flat text each piece of markup is one of these characters. */
 export const STAND_IN = { open: '\ufff9', aside: '\ufffa', close: '\ufffb', object: '\ufffc' };
 
+/** A stretch of a flat text. Unless it reads as it is written, all of it has one offset. */
+interface Run {
+  at: number;
+  offset: number;
+  asWritten: boolean;
+}
+
 export interface FlatPassage {
   text: string;
-  /** Where each code unit of `text` starts in the document, and where the last one ends. */
-  offsets: number[];
+  /** In order. The last is empty, and marks the end. */
+  runs: Run[];
   /** Everything but `text` tokens, by position. Users may write a stand-in too: it is not here. */
   tokens: Map<number, Token>;
 }
 
 export function flatten(document: string, passage: Passage): FlatPassage {
-  const flat: FlatPassage = { text: '', offsets: [], tokens: new Map() };
+  const flat: FlatPassage = { text: '', runs: [], tokens: new Map() };
   const add = (token: Token): void => {
     const { kind, start, end } = token;
-    if (kind !== 'text') flat.tokens.set(flat.offsets.length, token);
+    const at = flat.text.length;
+    if (kind !== 'text') flat.tokens.set(at, token);
     const read = kind === 'text' ? token.value : kind === 'wrap' ? ' ' : STAND_IN[kind];
-    const text = read ?? document.slice(start, end);
-    for (let at = 0; at < text.length; at++) flat.offsets.push(read ? start : start + at);
-    flat.text += text;
+    flat.runs.push({ at, offset: start, asWritten: read === undefined });
+    flat.text += read ?? document.slice(start, end);
   };
   let end = passage.tokens[0]?.start ?? 0;
   for (const token of passage.tokens) {
@@ -58,8 +65,20 @@ export function flatten(document: string, passage: Passage): FlatPassage {
     add(token);
     end = token.end;
   }
-  flat.offsets.push(end);
+  add({ kind: 'text', start: end, end });
   return flat;
+}
+
+/** Where a position of the flat text lies in the document. */
+export function offsetOf({ runs }: FlatPassage, at: number): number {
+  let [low, high] = [0, runs.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if ((runs[middle] as Run).at <= at) low = middle;
+    else high = middle;
+  }
+  const run = runs[low] as Run;
+  return run.asWritten ? run.offset + at - run.at : run.offset;
 }
 
 export function markupAt(flat: FlatPassage, at: number): Token | undefined {

@@ -21,6 +21,10 @@ export class Collector {
     this.current = undefined;
     for (const passage of following) this.passages.push(passage);
   }
+
+  takeEnded(): Passage[] {
+    return this.passages.splice(0, this.passages.length - (this.current ? 1 : 0));
+  }
 }
 
 function isVerbatim(token: Token): boolean {

@@ -75,6 +75,11 @@ export class HtmlReader {
     }
   }
 
+  /** Hands over the passages that nothing further on can change, so that they need not be kept. */
+  takeFinished(): Passage[] {
+    return this.depth === 0 ? this.root.collector.takeEnded() : [];
+  }
+
   finish(): Passage[] {
     this.closeTo(0);
     return this.root.collector.passages;

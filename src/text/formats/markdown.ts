@@ -10,7 +10,7 @@ const FRONT_MATTER =
   /^(?:---[ \t]*(?=\s+(?:#|[^\n\r:]{1,80}:\s))[\n\r][^]*?[\n\r](?:---|\.\.\.)|\+\+\+[ \t]*[\n\r][^]*?[\n\r]\+\+\+)(?=[ \t]*(?:[\n\r]|$))/;
 const CELL = /(?:[^|\\]+|\\\|?)+/g;
 
-export function markdownPassages(document: string): Passage[] {
+export function* markdownPassages(document: string): Generator<Passage> {
   const skipped = preambleLength(document);
   const text = document.replaceAll('\0', '\ufffd');
   const body = text.slice(skipped);
@@ -37,8 +37,9 @@ export function markdownPassages(document: string): Passage[] {
       readInline(isAtx ? fromHeading(content, line) : fromLines(content, lines.slice(first, last)));
     }
     previous = token;
+    yield* reader.takeFinished();
   }
-  return reader.finish();
+  yield* reader.finish();
 }
 
 /** A byte order mark and front matter. */
