@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Fanfold } from '../contenders/fanfold.js';
 import { timed } from '../harness/load.js';
-import { figure, goal, median, table } from '../harness/report.js';
+import { cpuTable, figure, goal, median, pluck, table } from '../harness/report.js';
+import { watchCpu } from '../harness/usage.js';
 
 const CHARACTERS = 200_000;
 /** The lengths share no factor, so 420 sentences pass before one comes again. */
@@ -38,8 +39,14 @@ export default async function apertium({ repeats }) {
   let expected;
   const runBare = async () => (expected = (await run('apertium', ['-u', 'eng-spa', file])).stdout);
   const translate = async () => {
-    const answer = await fanfold.submit({ text, sourceLang: 'en', targetLang: 'es' });
+    const cpuSince = watchCpu(fanfold.processes);
+    let answer;
+    const ms = await timed(async () => {
+      answer = await fanfold.submit({ text, sourceLang: 'en', targetLang: 'es' });
+    });
+    const cpu = cpuSince(answer.segments.length);
     assertAlike(answer.text, expected);
+    return { ms, cpu };
   };
   const [bare, cold, warm] = [[], [], []];
   await runBare();
@@ -47,18 +54,22 @@ export default async function apertium({ repeats }) {
     await fanfold.stop('worker');
     bare.push(await timed(runBare));
     await fanfold.start('worker');
-    cold.push(await timed(translate));
-    warm.push(await timed(translate));
+    cold.push(await translate());
+    await fanfold.settled();
+    warm.push(await translate());
     await fanfold.settled();
   }
 
-  const speed = (runs) => median(bare) / median(runs);
-  const ways = { 'bare apertium': bare, 'Fanfold, a new worker': cold, 'Fanfold, warm': warm };
+  const [coldMs, warmMs] = [cold, warm].map((runs) => pluck(runs, 'ms'));
+  // The machine's speed drifts, so each run is compared with the bare one of its own round.
+  const speed = (runs) => median(runs.map((ms, round) => bare[round] / ms));
+  const ways = { 'bare apertium': bare, 'Fanfold, a new worker': coldMs, 'Fanfold, warm': warmMs };
   table(Object.entries(ways).map(([way, ms]) => ({ way, ms, 'speed ÷ bare': speed(ms) })));
+  cpuTable([{ name: 'warm, without Apertium itself', runs: warm }]);
   goal(
     'at least 0.7 × the speed of bare apertium, warm',
-    speed(warm) >= 0.7,
-    `${figure(speed(warm))} × (cold: ${figure(speed(cold))} ×)`,
+    speed(warmMs) >= 0.7,
+    `${figure(speed(warmMs))} × (cold: ${figure(speed(coldMs))} ×)`,
   );
 }
 
