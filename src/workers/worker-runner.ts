@@ -18,8 +18,8 @@ import { WriteBacks } from './write-backs.js';
 
 export const OPEN_ENGINES = Symbol('open engines');
 
-/** An idle worker costs 20 probes a second, and starts new work 25 ms late on average. */
-const TICK_MS = 50;
+/** An idle worker costs 24 probes a second, and starts new work 21 ms late on average. */
+const TICK_MS = 42;
 /** Bounds the size of a claim's statements when an engine has thousands of slots. */
 const MAX_CLAIM = 500;
 

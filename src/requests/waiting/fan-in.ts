@@ -6,8 +6,8 @@ import { metrics } from '../../metrics/metrics.js';
 import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
 import { IS_OVER } from '../closing/closer.js';
 
-/** A waiter is polled at a share of its age, so polling adds about 3% to a wait at worst. */
-const SHARE_OF_AGE = 1 / 32;
+/** A waiter is polled at a share of its age, so polling adds under 2% to a wait at worst. */
+const SHARE_OF_AGE = 1 / 64;
 const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 500;
 const POLL_LIMIT_MS = 5000;
