@@ -1,5 +1,5 @@
 /** A UTC date as YYYY-MM-DD. */
-export function dayOf(time: Date): string {
+function dayOf(time: Date): string {
   return time.toISOString().slice(0, 10);
 }
 

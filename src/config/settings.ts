@@ -41,8 +41,7 @@ export class Settings {
     this.roles = readRoles(env);
     this.databasePoolSize = env.integer('DATABASE_POOL_SIZE', 2, 1000) ?? 10;
     this.migrateOnStart = env.boolean('MIGRATE_ON_START') ?? true;
-    this.host = env.string('HOST') ?? '127.0.0.1';
-    this.port = env.integer('PORT', 0, 65_535) ?? 3000;
+    ({ host: this.host, port: this.port } = readAddress(env));
     this.opsPort = env.integer('OPS_PORT', 0, 65_535);
     this.adminToken = env.string('ADMIN_TOKEN');
     this.metricsToken = env.string('METRICS_TOKEN');
@@ -61,6 +60,10 @@ export class Settings {
     this.logLevel = env.oneOf('LOG_LEVEL', LOG_LEVELS) ?? 'info';
     this.database = readDatabaseUrl(env);
   }
+}
+
+export function readAddress(env: Env): { host: string; port: number } {
+  return { host: env.string('HOST') ?? '127.0.0.1', port: env.integer('PORT', 0, 65_535) ?? 3000 };
 }
 
 function readRoles(env: Env): Set<Role> {

@@ -7,7 +7,7 @@ export interface ServerFacts {
   maxAllowedPacket: number;
 }
 
-/** The layout of the largest document, escaped, fits in this. */
+/** Every statement fits in this, even one with the layout of the largest document. */
 const MIN_PACKET_BYTES = 16 * 1024 * 1024;
 
 export function assertUsableServer(server: ServerFacts): void {

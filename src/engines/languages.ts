@@ -2,6 +2,12 @@ import type { LanguagePair } from './engine.js';
 
 export const ANY_SOURCE = '*';
 
+/** Two of LibreTranslate's older codes are not BCP 47. */
+export const LIBRETRANSLATE_TAGS: ReadonlyMap<string, string> = new Map([
+  ['zt', 'zh-Hant'],
+  ['pb', 'pt-BR'],
+]);
+
 /** The length that RFC 5646 asks every store of tags to allow. */
 const MAX_TAG_LENGTH = 35;
 /** `en-XA` and its kin are made-up locales: they neither stand in for a language nor fall back. */

@@ -7,6 +7,10 @@ export function dataDirOf(env: Env): string {
   return resolve(env.string('DATA_DIR') ?? envPaths('fanfold', { suffix: '' }).data);
 }
 
+export function keyFile(dataDir: string): string {
+  return join(dataDir, 'api-key');
+}
+
 export function databaseFolder(dataDir: string): string {
   return join(dataDir, 'database');
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { request } from 'undici';
 import { SetupError } from '../config/env.js';
 import type { EngineDescription } from '../engines/engine.js';
+import { keyFile } from './data-dir.js';
 import { readPrivateFile, writePrivateFile } from './private-files.js';
 import { withLock } from './roster.js';
 
@@ -17,7 +18,7 @@ export function provideFirstKey(
   api: { url: string; adminToken: string },
   signal: AbortSignal,
 ): Promise<FirstKey> {
-  const file = join(dataDir, 'api-key');
+  const file = keyFile(dataDir);
   const call = (path: string, token: string, body?: object): ReturnType<typeof request> =>
     request(`${api.url}/v1/${path}`, {
       method: body ? 'POST' : 'GET',

@@ -1,6 +1,11 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
+/** The URL by which this machine reaches a server that listens at `url`. */
+export function reachable(url: string): string {
+  return url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+}
+
 /** Why nothing can listen on an address, or undefined if it is free. */
 export function listenError(host: string, port: number): Promise<Error | undefined> {
   return new Promise((resolve) => {

@@ -12,7 +12,7 @@ import { provideFirstKey } from './first-key.js';
 import { greeting } from './greeting.js';
 import { Installer } from './installer.js';
 import { provideMysqld } from './mysqld.js';
-import { listenError } from './ports.js';
+import { listenError, reachable } from './ports.js';
 import { makePrivateFolder, readPrivateFile, writePrivateFile } from './private-files.js';
 import { withLock } from './roster.js';
 import { readRecord } from './server-record.js';
@@ -117,7 +117,7 @@ class Up {
       console.log(`Fanfold is running as ${[...roles].join(' and ')}. Ctrl-C stops it.`);
       return;
     }
-    const url = address.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
+    const url = reachable(address);
     const { key, engines } = await provideFirstKey(this.dataDir, { url, adminToken }, this.signal);
     console.log(
       greeting({

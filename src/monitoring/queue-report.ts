@@ -33,7 +33,7 @@ const msSince = (time: string): string => `TIMESTAMPDIFF(MICROSECOND, ${time}, $
 const countOf = (condition: string): string =>
   `(SELECT COUNT(*) FROM segments s FORCE INDEX (queue) WHERE s.engine = e.name AND ${condition})`;
 
-/** Takes no locks, and reads no segment that has finished. */
+/** Takes no locks. It reads a request's segments from the end, where those that wait are. */
 export async function reportQueue(db: EntityManager): Promise<QueueReport> {
   const rows = await db.query<Record<keyof EngineLoad, string>[]>(
     `SELECT e.name AS engine,

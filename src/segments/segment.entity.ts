@@ -2,7 +2,7 @@ import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { ascii, count, engineName, nullable, time, uuid } from '../database/columns.js';
 
 /** `dropped`: its request closed first. Callers see that as `timed_out` or `cancelled`. */
-export const SEGMENT_STATES = ['pending', 'processing', 'done', 'failed', 'dropped'] as const;
+const SEGMENT_STATES = ['pending', 'processing', 'done', 'failed', 'dropped'] as const;
 export type SegmentState = (typeof SEGMENT_STATES)[number];
 
 /**

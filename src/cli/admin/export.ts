@@ -1,5 +1,4 @@
 import { pipeline } from 'node:stream/promises';
-import { Accounts } from '../../accounts/accounts.js';
 import { writeCsv } from '../../billing/ledger/csv.js';
 import { AdminRecordsQuery, Ledger, type ShownRecord } from '../../billing/ledger/ledger.js';
 import { checkFields } from '../../http/fields.js';
@@ -8,8 +7,6 @@ import type { Session } from './session.js';
 
 export async function exportRecords({ database, json }: Session, options: Options): Promise<void> {
   const query = checkFields(AdminRecordsQuery, { ...scopeOf(options), after: options.after });
-  // A mistyped id must not pass for an account that owes nothing.
-  if (query.accountId !== undefined) await new Accounts(database).get(query.accountId);
   const records = await new Ledger(database).all(query, 'admin');
   if (json) await pipeline(asOnePage(records), process.stdout);
   else await writeCsv(records, 'admin', process.stdout);

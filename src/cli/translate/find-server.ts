@@ -1,7 +1,8 @@
 import { isIPv6 } from 'node:net';
-import { join } from 'node:path';
 import type { Env } from '../../config/env.js';
-import { dataDirOf } from '../../local/data-dir.js';
+import { readAddress } from '../../config/settings.js';
+import { dataDirOf, keyFile } from '../../local/data-dir.js';
+import { reachable } from '../../local/ports.js';
 import { readPrivateFile } from '../../local/private-files.js';
 import { UsageError } from '../failure.js';
 import type { TranslateOptions } from './command.js';
@@ -17,7 +18,7 @@ export function findServer(options: TranslateOptions, env: Env): Server {
   const key =
     options.key ??
     env.string('FANFOLD_KEY') ??
-    (named === undefined ? readPrivateFile(join(dataDirOf(env), 'api-key')) : undefined);
+    (named === undefined ? readPrivateFile(keyFile(dataDirOf(env))) : undefined);
   if (!key) {
     const or = named === undefined ? ', or start "fanfold up", which makes one' : '';
     throw new UsageError(`Give a key in FANFOLD_KEY or --key${or}.`);
@@ -31,8 +32,6 @@ export function findServer(options: TranslateOptions, env: Env): Server {
 
 /** Where `fanfold up` listens under the same settings. */
 function localUrl(env: Env): string {
-  const host = env.string('HOST') ?? '0.0.0.0';
-  const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
-  const port = env.integer('PORT', 0, 65_535) ?? 3000;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
+  const { host, port } = readAddress(env);
+  return reachable(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`);
 }

@@ -12,6 +12,7 @@ import { ApiOkResponse, ApiOperation, ApiSecurity, ApiTags } from '@nestjs/swagg
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.js';
+import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
 import { Access } from '../../http/access.js';
 import { assertWithinLimits } from '../../requests/admission/input-limits.js';
 import { TextThreads } from '../../requests/text-threads/text-threads.js';
@@ -30,9 +31,8 @@ const NeedsKey = applyDecorators(
   HttpCode(200),
 );
 
-/** Two of its older codes are not BCP 47. */
 function tagOf(code: string): string {
-  return { zt: 'zh-Hant', pb: 'pt-BR' }[code.toLowerCase()] ?? code;
+  return LIBRETRANSLATE_TAGS.get(code.toLowerCase()) ?? code;
 }
 
 @ApiTags('LibreTranslate')

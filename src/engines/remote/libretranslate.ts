@@ -2,17 +2,13 @@ import { keepingEdges } from '../edges.js';
 import type { EngineType } from '../engine-type.js';
 import type { Engine, EngineCall, LanguagePair } from '../engine.js';
 import { failed, invalidReply, refused } from '../failures.js';
-import { canonicalLanguage, findPair } from '../languages.js';
+import { canonicalLanguage, findPair, LIBRETRANSLATE_TAGS } from '../languages.js';
 import { splitAtMarks } from '../marks.js';
 import { stringAt, valueAt } from '../reply.js';
 import { readApiKey, readBaseUrl, readPairs } from '../settings.js';
 import { JsonClient } from './json-client.js';
 
 const START_TIMEOUT_MS = 3000;
-const OWN_CODES = new Map([
-  ['zt', 'zh-Hant'],
-  ['pb', 'pt-BR'],
-]);
 
 interface Languages {
   pairs: LanguagePair[];
@@ -57,7 +53,7 @@ function readLanguages(reply: unknown): Languages {
   const codes = new Map<string, string>();
   const tagOf = (code: unknown): string | undefined => {
     if (typeof code !== 'string') return undefined;
-    const tag = OWN_CODES.get(code) ?? canonicalLanguage(code);
+    const tag = LIBRETRANSLATE_TAGS.get(code) ?? canonicalLanguage(code);
     if (tag) codes.set(tag, code);
     return tag;
   };
