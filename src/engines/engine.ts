@@ -39,7 +39,7 @@ export interface OpenEngine {
   description: EngineDescription;
   /** Slots in one process. */
   concurrency: number;
-  /** Set if the engine keeps the calls beyond this number waiting. */
+  /** Set if the engine works on only this many calls at once, and keeps the others waiting. */
   runsAtOnce?: number;
   engine: Engine;
 }

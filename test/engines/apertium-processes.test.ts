@@ -2,6 +2,7 @@ import { describe, expect, it } from '@jest/globals';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { until } from '../support/until.js';
 import { open } from './support.js';
 
@@ -84,6 +85,7 @@ describe("the apertium engine's pipelines", () => {
     signalTagger(pipeline, 'SIGSTOP');
     const abort = new AbortController();
     const stuck = run('The car', {}, abort.signal);
+    await nextTurn();
     expect(await run('The door')).toBe('La puerta');
     if (fault === 'dies') signalTagger(pipeline, 'SIGKILL');
     else abort.abort();
@@ -91,6 +93,32 @@ describe("the apertium engine's pipelines", () => {
     await ended([pipeline]);
     expect(await run('The house')).toBe('La casa');
   });
+
+  it.each(['dies', 'hangs', 'loses a caller'])(
+    'run the calls of a group again when their pipeline %s',
+    async (fault) => {
+      const { run } = await open('apertium');
+      await run('One');
+      const [pipeline] = pipelinesOf();
+      signalTagger(pipeline, 'SIGSTOP');
+      const abort = new AbortController();
+      const group = Promise.allSettled([
+        run('The car'),
+        run('The door', {}, abort.signal),
+        run('The house'),
+      ]);
+      await nextTurn();
+      expect(pipelinesOf()).toEqual([pipeline]);
+      if (fault === 'dies') signalTagger(pipeline, 'SIGKILL');
+      if (fault === 'loses a caller') abort.abort();
+      expect((await group).map(({ value, reason }) => value ?? reason.kind)).toEqual([
+        'El coche',
+        abort.signal.aborted ? 'passing' : 'La puerta',
+        'La casa',
+      ]);
+      await ended([pipeline]);
+    },
+  );
 
   it('outlive a Ctrl-C, but not a kill -9 of their owner, even when hung', async () => {
     const { owner, ask } = startOwner();

@@ -77,6 +77,6 @@ describe('the apertium engine', () => {
         expect({ source, ...kept(result) }).toEqual({ source, ...kept(source) });
       }
     };
-    await Promise.all([drain(), drain()]);
+    await Promise.all(Array.from({ length: 40 }, drain));
   });
 });

@@ -8,29 +8,27 @@ import { invalidReply, refused } from '../failures.js';
 import { decode } from './decode.js';
 import { encode } from './encode.js';
 import { installedModes, type Mode } from './installation.js';
-import { PipelinePool } from './pipeline-pool.js';
+import { MAX_GROUP, PipelinePool } from './pipeline-pool.js';
 
-/** A call keeps one stage of its pipeline busy at a time. */
+/** A lone call keeps one stage of its pipeline busy at a time. */
 const PIPELINES = Math.min(availableParallelism(), 8);
-/** A call is about as cheap as a commit, so segments are claimed ahead and in groups. */
-const SLOTS_A_PIPELINE = 16;
 
 class ApertiumEngine implements Engine {
   private readonly pools: Map<string, PipelinePool>;
 
-  constructor(
-    modes: Mode[],
-    private readonly inTurn: LimitFunction,
-  ) {
+  constructor(modes: Mode[], limit: LimitFunction) {
     this.pools = new Map(
-      modes.map(({ source, target, file }) => [`${source} ${target}`, new PipelinePool(file)]),
+      modes.map(({ source, target, file }) => [
+        `${source} ${target}`,
+        new PipelinePool(file, limit),
+      ]),
     );
   }
 
   async run({ text, sourceLang, targetLang }: EngineCall, signal: AbortSignal): Promise<string> {
     const pool = this.pools.get(`${sourceLang} ${targetLang}`);
     if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
-    return keepingEdges(text, (core) => this.inTurn(translate, pool, core, signal));
+    return keepingEdges(text, (core) => translate(pool, core, signal));
   }
 
   async close(): Promise<void> {
@@ -57,7 +55,8 @@ function countLines(text: string): number {
 }
 
 export const apertium: EngineType = {
-  concurrency: PIPELINES * SLOTS_A_PIPELINE,
+  // A call is about as cheap as a commit, so each pipeline has its next group claimed already.
+  concurrency: PIPELINES * 2 * MAX_GROUP,
   translates: true,
   open({ env, prefix }) {
     const dataDir = env.string(`${prefix}_PATH`);

@@ -19,17 +19,17 @@ const NO_UNKNOWN_WORD_MARKS = '-n';
 
 interface Unit {
   end: string;
-  output: string;
   resolve(output: string): void;
   reject(error: EngineError): void;
 }
 
-/** The processes of one Apertium mode, kept running. It takes one unit of text at a time. */
+/** The processes of one Apertium mode, kept running. It answers units of text in their order. */
 export class Pipeline {
   alive = true;
   readonly exited: Promise<void>;
   private readonly shell: ChildProcess;
-  private unit: Unit | undefined;
+  private readonly units: Unit[] = [];
+  private output = '';
   private sent = 0;
 
   constructor(modeFile: string) {
@@ -59,7 +59,7 @@ export class Pipeline {
         // The full stop makes every stage give up the words it holds back; the number proves
         // that the output is whole and belongs to this unit.
         const end = `[end ${++this.sent}]`;
-        this.unit = { end, output: '', resolve, reject };
+        this.units.push({ end, resolve, reject });
         this.shell.stdin?.write(`${input} .${end}\0`);
       });
     } finally {
@@ -70,7 +70,7 @@ export class Pipeline {
   kill(reason = failed('Apertium stopped before it answered.')): void {
     if (!this.alive) return;
     this.alive = false;
-    this.unit?.reject(reason);
+    for (const unit of this.units.splice(0)) unit.reject(reason);
     try {
       if (this.shell.pid !== undefined) process.kill(-this.shell.pid, 'SIGKILL');
     } catch {
@@ -79,13 +79,14 @@ export class Pipeline {
   }
 
   private receive(chunk: string): void {
-    const { unit } = this;
-    if (unit === undefined) return this.kill();
-    unit.output += chunk;
-    if (!chunk.includes('\0')) return;
-    const length = unit.output.indexOf('\0') - unit.end.length;
-    if (unit.output.slice(length) !== `${unit.end}\0`) return this.kill();
-    this.unit = undefined;
-    unit.resolve(unit.output.slice(0, length).replace(/\.$/, ''));
+    const outputs = (this.output + chunk).split('\0');
+    this.output = outputs.pop() ?? '';
+    for (const output of outputs) {
+      const [unit] = this.units;
+      if (unit === undefined || !output.endsWith(unit.end)) return this.kill();
+      this.units.shift();
+      unit.resolve(output.slice(0, -unit.end.length).replace(/\.$/, ''));
+    }
+    if (this.output !== '' && this.units.length === 0) this.kill();
   }
 }
