@@ -51,8 +51,8 @@ export default async function admission({ repeats }) {
   const [usual, worst] = [Math.max(...delays.map(median)), Math.max(...delays.flat())];
   goal(
     'other callers are delayed by under 100 ms',
-    usual < 100,
-    `${figure(usual)} ms in the slowest format (${figure(worst)} ms in the worst single run)`,
+    worst < 100,
+    `${figure(worst)} ms at worst (the highest median is ${figure(usual)} ms)`,
   );
 }
 
