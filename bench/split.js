@@ -1,5 +1,6 @@
 // Shows that splitting is linear: `npm run build && node bench/split.js`.
 import { split } from '../dist/src/text/split.js';
+import { median } from './harness/report.js';
 
 const SIZES = [100_000, 1_000_000];
 const MAX_RATIO = 12;
@@ -43,8 +44,6 @@ function cost(piece, format, size) {
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000 / repeats;
 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 const rows = {};
 for (const [name, format, piece] of SAMPLES) {

@@ -39,7 +39,7 @@ export interface OpenEngine {
   description: EngineDescription;
   /** Slots in one process. */
   concurrency: number;
-  /** Set if the engine works on only this many calls at once, and keeps the others waiting. */
+  /** Set if the engine runs only this many calls, or groups of calls, and keeps the rest waiting. */
   runsAtOnce?: number;
   engine: Engine;
 }
