@@ -1,13 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import type { Response } from 'express';
 import { Settings } from '../config/settings.js';
 import { Database, type Written } from '../database/database.js';
-import { DatabaseUnavailableError } from '../database/errors.js';
+import { outlast } from '../database/outlast.js';
 import { within } from '../lifecycle/within.js';
 import { Closer } from './closing/closer.js';
 
-const RETRY_MS = 100;
 const GIVE_UP_MS = 60_000;
 /** How long a call waits for the bookkeeping of those before it. */
 const CATCH_UP_MS = 2000;
@@ -73,20 +71,13 @@ export class Deliveries {
   }
 
   private async mark(requestIds: string[]): Promise<void> {
-    const giveUpAt = performance.now() + GIVE_UP_MS;
-    for (;;) {
-      try {
-        if ((await this.set('delivered = TRUE', requestIds)) === requestIds.length) return;
-        throw new Error('it was settled first');
-      } catch (error) {
-        if (!(error instanceof DatabaseUnavailableError) || performance.now() > giveUpAt) {
-          return this.logger.warn('an answer may go unbilled', {
-            requestIds,
-            cause: String(error),
-          });
-        }
-        await sleep(RETRY_MS);
-      }
+    try {
+      const marked = await outlast(performance.now() + GIVE_UP_MS, () =>
+        this.set('delivered = TRUE', requestIds),
+      );
+      if (marked < requestIds.length) throw new Error('it was settled first');
+    } catch (error) {
+      this.logger.warn('an answer may go unbilled', { requestIds, cause: String(error) });
     }
   }
 

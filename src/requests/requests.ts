@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.js';
 import { DatabaseUnavailableError } from '../database/errors.js';
+import { outlast } from '../database/outlast.js';
 import { within } from '../lifecycle/within.js';
 import { metrics } from '../metrics/metrics.js';
 import { Admission } from './admission/admission.js';
@@ -13,7 +13,6 @@ import type { Submission, Ticket } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
 import { type Ending, type Seat, WaitingRoom } from './waiting/waiting-room.js';
 
-const RETRY_MS = 100;
 /** Reading a large request takes time even on a healthy server. */
 const PATIENCE_MS_A_SEGMENT = 0.25;
 
@@ -113,18 +112,10 @@ export class Requests {
   private insist<T>({ id, segments }: Ticket, until: number, work: () => Promise<T>): Promise<T> {
     const giveUpAt =
       Math.max(until, performance.now()) + PATIENCE_MS + segments * PATIENCE_MS_A_SEGMENT;
-    const tries = async (): Promise<T> => {
-      while (performance.now() < giveUpAt) {
-        try {
-          return await work();
-        } catch (error) {
-          if (!(error instanceof DatabaseUnavailableError)) throw error;
-          await sleep(RETRY_MS);
-        }
-      }
-      throw outcomeUnknown(id);
-    };
-    return within(giveUpAt - performance.now(), tries(), () => {
+    const tries = outlast(giveUpAt, work).catch((error: unknown) => {
+      throw error instanceof DatabaseUnavailableError ? outcomeUnknown(id) : error;
+    });
+    return within(giveUpAt - performance.now(), tries, () => {
       throw outcomeUnknown(id);
     });
   }
