@@ -5,6 +5,7 @@ import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { MIGRATIONS } from '../migrations/index.js';
 import { Fleet } from './support/fleet.js';
 import { fanfold } from './support/process.js';
+import { DatabaseProxy } from './support/proxy.js';
 import { times } from './support/until.js';
 
 const fleet = new Fleet();
@@ -44,4 +45,26 @@ it.each([
 ])('stops with "%s"', async (words, env) => {
   const { code, stderr } = await fanfold(['serve'], { ...fleet.env, ...env() });
   expect([code, stderr]).toEqual([1, expect.stringMatching(`^fanfold: ${words}.*\n$`)]);
+});
+
+it('says in one line that the database went away during its checks', async () => {
+  const proxy = await new DatabaseProxy().start(fleet.db.url);
+  void proxy.cutAt([/SHOW VARIABLES/], { delivered: false });
+  const { code, stderr } = await fanfold(['serve'], { ...fleet.env, DATABASE_URL: proxy.url });
+  await proxy.stop();
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^fanfold: DATABASE_URL: cannot check or migrate the schema: .+\n$/),
+  ]);
+});
+
+it('says in one line that the database refused to publish its engines', async () => {
+  await (await fleet.start('settler')).stop();
+  await fleet.db.query('RENAME TABLE engines TO hidden');
+  const { code, stderr } = await fanfold(['serve'], { ...fleet.env, ROLE: 'worker' });
+  await fleet.db.query('RENAME TABLE hidden TO engines');
+  expect([code, stderr]).toEqual([
+    1,
+    'fanfold: the database refused a statement: ER_NO_SUCH_TABLE\n',
+  ]);
 });

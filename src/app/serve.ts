@@ -5,6 +5,7 @@ import type { NestExpressApplication } from '@nestjs/platform-express';
 import { SetupError } from '../config/env.js';
 import type { Environment } from '../config/environment.js';
 import { Settings } from '../config/settings.js';
+import { asSetupError } from '../database/errors.js';
 import { openDatabase } from '../database/open-database.js';
 import { FieldsPipe } from '../http/fields.js';
 import { serveOpenApi } from '../http/openapi.js';
@@ -44,7 +45,7 @@ export async function serve(environment: Environment): Promise<Service> {
     return { url, app, stop: () => stop(started, settings) };
   } catch (error) {
     await (app === undefined ? dataSource.destroy() : stop(app, settings));
-    throw error;
+    throw asSetupError(error);
   }
 }
 

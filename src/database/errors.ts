@@ -1,4 +1,5 @@
 import { QueryFailedError } from 'typeorm';
+import { SetupError } from '../config/env.js';
 
 /** The server cannot be reached or cannot write. Nothing was committed. */
 export class DatabaseUnavailableError extends Error {}
@@ -43,6 +44,14 @@ export function classify(error: unknown): Fault {
   // The server's own numbers are positive; the system's and the driver's are not.
   if (errno < 0 || CONNECTION_UNUSABLE.has(errno)) return { kind: 'connection', code };
   return { kind: 'statement', code };
+}
+
+/** For a start or a command, which ends there: a failure of the database becomes one line. */
+export function asSetupError(error: unknown): unknown {
+  if (error instanceof DatabaseUnavailableError) {
+    return new SetupError(`The database is unavailable: ${error.message}.`);
+  }
+  return error instanceof StatementError ? new SetupError(error.message) : error;
 }
 
 /** Whether a failure to connect came from the server itself, which is then at least alive. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
-import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
+import { DataSource, MigrationExecutor, QueryFailedError, type QueryRunner } from 'typeorm';
 import { SetupError } from '../config/env.js';
 import type { Settings } from '../config/settings.js';
 import { dataSourceOptions, type Entities } from './data-source.js';
@@ -26,7 +26,9 @@ export async function openDatabase(settings: Settings, entities: Entities): Prom
     return dataSource;
   } catch (error) {
     await dataSource.destroy();
-    throw error;
+    // These statements hold no user's text, so the server's own words can be shown.
+    if (!(error instanceof QueryFailedError)) throw error;
+    throw new SetupError(`DATABASE_URL: cannot check or migrate the schema: ${error.message}`);
   }
 }
 

@@ -4,10 +4,10 @@ import { Env, SetupError } from '../../config/env.js';
 import { loadEnvironment } from '../../config/environment.js';
 import { Settings } from '../../config/settings.js';
 import { Database } from '../../database/database.js';
-import { DatabaseUnavailableError, StatementError } from '../../database/errors.js';
+import { asSetupError } from '../../database/errors.js';
 import { openDatabase } from '../../database/open-database.js';
 import { dataDirOf, runningDatabaseUrl } from '../../local/data-dir.js';
-import { exitWhenOutputFails, Failure } from '../failure.js';
+import { exitWhenOutputFails } from '../failure.js';
 import { complain, print } from '../output.js';
 
 /** What an administrative command works with. */
@@ -41,10 +41,7 @@ export async function inSession(
   try {
     await work(new Session(new Database(dataSource, settings), settings, json));
   } catch (error) {
-    if (error instanceof DatabaseUnavailableError) {
-      throw new Failure(`The database is unavailable: ${error.message}.`);
-    }
-    throw error instanceof StatementError ? new Failure(error.message) : error;
+    throw asSetupError(error);
   }
   await dataSource.destroy();
 }
