@@ -10,8 +10,11 @@ const SETTLED_MS = 3000;
 
 export default async function throughput({ repeats, seconds, chart }) {
   console.log('No-op segments of 200 characters, 100 a request, 8 callers, 100 slots.\n');
-  const contenders = [await Fanfold.open(), ...(await openPeers())];
-  const results = await inTurns(contenders, repeats, (one) => load(one, { seconds }));
+  const fanfold = await Fanfold.open();
+  const tuned = { name: 'Fanfold, no log writer threads' };
+  const results = await inTurns([fanfold, ...(await openPeers()), tuned], repeats, (one) =>
+    one === tuned ? loadWithoutLogWriters(fanfold, { seconds }) : load(one, { seconds }),
+  );
 
   const bars = results.map(({ name, runs }) => ({ name, value: median(pluck(runs, 'rate')) }));
   const leads = bars.map(({ value }) => bars[0].value / value);
@@ -35,4 +38,14 @@ export default async function throughput({ repeats, seconds, chart }) {
   );
   console.log(`aim    level with BullMQ without persistence: ${figure(inMemory)} ×`);
   if (chart) writeFileSync(chart, barChart('No-op segments a second, through HTTP', bars));
+}
+
+/** Shows what this server setting gains. No goal is judged by it. */
+async function loadWithoutLogWriters(fanfold, options) {
+  await fanfold.db.query('SET GLOBAL innodb_log_writer_threads = OFF');
+  try {
+    return await load(fanfold, options);
+  } finally {
+    await fanfold.db.query('SET GLOBAL innodb_log_writer_threads = ON');
+  }
 }

@@ -26,13 +26,7 @@ const OPTIONS = [
 ];
 
 const FLAVOUR_OPTIONS = {
-  MySQL: [
-    '--loose-mysqlx=OFF',
-    '--secure-file-priv=NULL',
-    '--loose-innodb-redo-log-capacity=256M',
-    // Each commit flushes the log itself, which is cheaper while few connections commit at once.
-    '--loose-innodb-log-writer-threads=OFF',
-  ],
+  MySQL: ['--loose-mysqlx=OFF', '--secure-file-priv=NULL', '--loose-innodb-redo-log-capacity=256M'],
   MariaDB: ['--innodb-log-file-size=256M'],
 };
 
