@@ -20,6 +20,9 @@ export const OPEN_ENGINES = Symbol('open engines');
 
 /** An idle worker costs 24 probes a second, and starts new work 21 ms late on average. */
 const TICK_MS = 42;
+/** A caller who has been answered often sends more, so for a moment a worker probes sooner. */
+const ALERT_FOR_MS = 200;
+const ALERT_PROBE_MS = 10;
 /** Bounds the size of a claim's statements when an engine has thousands of slots. */
 const MAX_CLAIM = 500;
 
@@ -32,6 +35,8 @@ export class WorkerRunner {
   private readonly running = new Set<Promise<void>>();
   private readonly takeovers = new Map<Claimed, Takeover>();
   private readonly slots: Slots[];
+  private readonly earlyProbe = setTimeout(() => this.claiming.wake(), ALERT_PROBE_MS).unref();
+  private alertUntil = 0;
 
   constructor(
     @Inject(OPEN_ENGINES) private readonly engines: OpenEngine[],
@@ -76,6 +81,8 @@ export class WorkerRunner {
     const free = this.slots.filter((slots) => slots.free > 0);
     const unsure = free.filter((slots) => !slots.expectWork).map((slots) => this.appetiteOf(slots));
     const found = unsure.length === 0 ? [] : await this.queue.probe(unsure);
+    if (found.length < unsure.length && performance.now() < this.alertUntil)
+      this.earlyProbe.refresh();
     for (const slots of free) {
       if (slots.free > 0 && (slots.expectWork || found.includes(slots.engine)))
         await this.claim(slots);
@@ -109,6 +116,7 @@ export class WorkerRunner {
       .run(segment, slots, () => slots.wellStocked || this.tick())
       .finally(() => {
         this.running.delete(run);
+        this.alertUntil = performance.now() + ALERT_FOR_MS;
         // Only now, with its outcome stored, can a crash no longer take this one with it.
         this.takeovers.delete(segment);
       });
