@@ -8,11 +8,13 @@ import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */
 const INLINE_READING = 32_000;
 const INLINE_ASSEMBLY = 128_000;
+/** Reading gives way to the calls in progress. Only Linux sets this for one thread alone. */
+const READING_NICE = process.platform === 'linux' ? 10 : 0;
 
 /** Work on a large document takes long enough to make other callers miss their deadlines. */
 @Injectable()
 export class TextThreads {
-  private readonly reading = poolOf<Task, Reply>('./text-tasks.js');
+  private readonly reading = poolOf<Task, Reply>('./text-tasks.js', READING_NICE);
   /** An answer that is due must not wait behind documents that are not even admitted. */
   private readonly assembling = poolOf<unknown[], string | string[]>('./assemble-task.js');
   private readonly turnstile = new Turnstile();
@@ -40,9 +42,15 @@ export class TextThreads {
   }
 }
 
-function poolOf<In, Out>(file: string): Piscina<In, Out> {
+function poolOf<In, Out>(file: string, niceIncrement: number = 0): Piscina<In, Out> {
   const filename = new URL(file, import.meta.url).href;
-  return new Piscina({ filename, minThreads: 0, maxThreads: 2, idleTimeout: 300_000 });
+  return new Piscina({
+    filename,
+    minThreads: 0,
+    maxThreads: 2,
+    idleTimeout: 300_000,
+    niceIncrement,
+  });
 }
 
 function sizeOf(value: unknown): number {
