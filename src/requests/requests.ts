@@ -7,8 +7,9 @@ import { metrics } from '../metrics/metrics.js';
 import { Admission } from './admission/admission.js';
 import { Closer } from './closing/closer.js';
 import { outcomeUnknown, PATIENCE_MS } from './patience.js';
-import { type Reading, RequestReader, type Scope } from './reading/request-reader.js';
+import { RequestReader, type Scope } from './reading/request-reader.js';
 import type { RequestSummary, RequestView } from './reading/view.dto.js';
+import type { Reading } from './reading/view.js';
 import type { Submission, Ticket } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
 import { type Ending, type Seat, WaitingRoom } from './waiting/waiting-room.js';
@@ -40,6 +41,9 @@ export class Requests {
     this.room.assertOpen();
     const ticket = await this.admit(caller, submission);
     metrics.requests.inc({ outcome: 'accepted' });
+    const { stored, segments, deadline } = ticket;
+    // Reading a large document back would hold up other callers. One that is over needs closing.
+    if (stored && segments > 0 && performance.now() < deadline) return this.reader.show(stored);
     const read = (): Promise<Reading> => this.reader.read({}, ticket.id);
     return this.reader.show(await this.insist(ticket, performance.now(), read));
   }

@@ -1,5 +1,6 @@
 import type { Policy } from '../billing/policy.js';
 import type { Format, NewlineMode } from '../text/document.js';
+import type { Reading } from './reading/view.js';
 import type { Fallback } from './request.entity.js';
 
 /** The types under which a file can be the body. */
@@ -49,4 +50,6 @@ export interface Ticket {
   deadline: number;
   /** It was admitted earlier, under the same idempotency key. */
   joined: boolean;
+  /** What was just stored, for a caller who does not wait. */
+  stored?: Reading;
 }

@@ -2,6 +2,7 @@ import type { EntityManager } from 'typeorm';
 import { batchesOf } from '../database/batches.js';
 import type { SplitSegment } from '../text/document.js';
 import { placeOf, type Stretch } from './line.js';
+import type { SegmentRow } from './read-segments.js';
 
 /** The first place in an engine's line, or undefined when nothing is pending. */
 export async function headOfLine(db: EntityManager, engine: string): Promise<number | undefined> {
@@ -33,4 +34,24 @@ export async function enqueue(
       [rows],
     );
   }
+}
+
+/** A segment as it reads once it is enqueued, until a worker claims it. */
+export function pendingRow(
+  { item, source, marks, characters }: SplitSegment,
+  index: number,
+): SegmentRow {
+  return {
+    index,
+    item,
+    status: 'pending',
+    source,
+    marks,
+    result: null,
+    inputCharacters: characters,
+    outputCharacters: 0,
+    errorCode: null,
+    errorMessage: null,
+    finishedAt: null,
+  };
 }

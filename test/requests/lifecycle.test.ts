@@ -117,6 +117,24 @@ describe('with a settler', () => {
     expect((await customer.post(`${reply.headers.location}/cancel`)).body.status).toBe('completed');
   });
 
+  it.each([
+    { text: ['<p>One <b>two</b>.</p>', 'Three 😀'], format: 'html', fallback: 'source' },
+    { segments: ['one', ''], targetLang: 'PT_br' },
+  ])('answers 202 with what any node then reads: %j', async (fields) => {
+    engine.hold();
+    const busy = await customer.enqueue({ segments: words(4) });
+    await until(() => engine.held.length === 4);
+    const { body } = await customer.wait(fields, { Prefer: 'respond-async' });
+    expect(body.segments).toHaveLength(2);
+    expect(await customer.via(otherApi).read(body.id)).toEqual(body);
+    for (const id of [body.id, busy]) await customer.post(`/v1/requests/${id}/cancel`);
+  });
+
+  it('answers 202 with a completed request when there is nothing to run', async () => {
+    const { body } = await customer.wait({ text: ' ' }, { Prefer: 'respond-async' });
+    expect(body).toMatchObject({ status: 'completed', text: ' ', expiresAt: expect.any(String) });
+  });
+
   it('hands the engine exactly the segments, languages and params that it was given', async () => {
     const params = JSON.parse('{"constructor":{"__proto__":1},"list":[null,"?"]}');
     const segments = [" ?'; <x1/> \\ \0 ", ''];

@@ -3,7 +3,7 @@ import type { Caller } from '../../accounts/keys.js';
 import { quote, reserve } from '../../billing/allowance/allowance.js';
 import type { Priced } from '../../billing/prices/price.entity.js';
 import { Problem } from '../../http/problem.js';
-import { enqueue, headOfLine } from '../../segments/enqueue.js';
+import { enqueue, headOfLine, pendingRow } from '../../segments/enqueue.js';
 import { findStretch } from '../../segments/line.js';
 import { StoredRequest } from '../request.entity.js';
 import type { Submission, Ticket } from '../submission.js';
@@ -40,7 +40,7 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
       .map(({ segments, low, high }) => ({ segments, firstPlace: +low, lastPlace: +high })),
   );
 
-  const request: Partial<StoredRequest> = {
+  const request: StoredRequest = {
     ...price,
     id,
     accountId,
@@ -64,13 +64,18 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
     retentionMs: draft.retentionMs,
     createdAt: admittedAt,
     deadlineAt: new Date(admittedAt.getTime() + fields.deadlineMs),
+    closedAt: null,
+    expiresAt: null,
+    settleAt: null,
+    settleError: null,
   };
   await db.insert(StoredRequest, request);
   await enqueue(db, { id, engine }, plan.segments, stretch);
 
   await reserve(db, reservation);
   assertBacklog(await countActive(db, accountId), draft.maxBacklog);
-  return { id, segments: stretch.segments, deadline, joined: false };
+  const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
+  return { id, segments: stretch.segments, deadline, joined: false, stored };
 }
 
 const ACTIVE = "FROM requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";

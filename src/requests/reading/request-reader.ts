@@ -5,28 +5,18 @@ import { readClock } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
 import { type Page, pageByCreation, type PageQuery } from '../../http/paging.js';
 import { Problem } from '../../http/problem.js';
-import {
-  readSegments,
-  type SegmentRow,
-  type Tally,
-  tallySegments,
-} from '../../segments/read-segments.js';
+import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
 import { Closer, IS_OVER } from '../closing/closer.js';
 import { type RequestStatus, StoredRequest } from '../request.entity.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
 import type { RequestSummary, RequestView } from './view.dto.js';
-import { summaryOf, viewOf } from './view.js';
+import { type Reading, summaryOf, viewOf } from './view.js';
 
 /** The requests that a reader may see. An admin's scope is empty. */
 export interface Scope {
   accountId?: string;
   policy?: Policy;
-}
-
-export interface Reading {
-  request: StoredRequest;
-  rows: SegmentRow[];
 }
 
 /** Reads without locks, on any node. A request that is over is closed before it is shown. */

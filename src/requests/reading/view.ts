@@ -11,6 +11,11 @@ import type {
   SegmentView,
 } from './view.dto.js';
 
+export interface Reading {
+  request: StoredRequest;
+  rows: SegmentRow[];
+}
+
 type Closure = Pick<StoredRequest, 'status' | 'closedAt'>;
 
 /** A closed request shows every unfinished segment as timed out or cancelled. */
