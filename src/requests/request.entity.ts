@@ -16,6 +16,7 @@ export const MAX_LANGUAGE_LENGTH = 35;
 @Index('by_account', ['accountId', 'createdAt'])
 // Finds the requests that are still in play without reading those that only await a settler.
 @Index('unswept', ['swept', 'accountId', 'status'])
+@Index('line_end', ['engine', 'swept', 'lastPlace'])
 @Index('to_settle', ['settleAt'])
 export class StoredRequest extends Priced {
   @Column({ ...uuid('id'), primary: true })

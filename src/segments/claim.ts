@@ -2,7 +2,11 @@ import { randomUUID } from 'node:crypto';
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../database/clock.js';
 import type { Lease } from './lease.js';
+import { IN_LINE } from './pending.js';
 import { SegmentGroup, type SegmentKey } from './segment-group.js';
+
+/** Bounds the size of a claim's statements when an engine has thousands of slots. */
+export const MAX_CLAIM = 500;
 
 /**
  * A segment whose worker vanished may be what kills them. So on its last attempt, a takeover runs
@@ -22,6 +26,8 @@ export interface ClaimOrder extends Appetite {
   slots: number;
   ownerId: string;
   leaseMs: number;
+  /** How many a probe has just seen pending. Looking for more could mean a long walk for nothing. */
+  pending?: number;
 }
 
 interface Candidate extends SegmentKey {
@@ -59,7 +65,8 @@ const CANDIDATES = `SELECT request_id AS requestId, index_no AS \`index\`, sourc
 /** Runs in one short transaction. It locks rows of `segments` alone, and waits for no lock. */
 export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim> {
   const expired = await lockExpired(db, order);
-  const pending = await lockPending(db, order.engine, order.slots - expired.length);
+  const room = order.slots - expired.length;
+  const pending = await lockPending(db, order.engine, Math.min(room, order.pending ?? room));
   const candidates = [...expired, ...pending];
   const open = await readOpenRequests(db, candidates);
 
@@ -88,21 +95,26 @@ export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim
   };
 }
 
-/** The engines that have something to claim. One statement, and no locks. */
-export async function probe(db: EntityManager, appetites: Appetite[]): Promise<string[]> {
+/**
+ * The engines that have something to claim, each with its pending segments, counted as far as a
+ * claim can take. One statement, and no locks.
+ */
+export async function probe(
+  db: EntityManager,
+  appetites: Appetite[],
+): Promise<Map<string, number>> {
   const selects = appetites.map(
-    (appetite) => `SELECT ? AS engine FROM DUAL
-      WHERE EXISTS (SELECT 1 FROM segments FORCE INDEX (queue) WHERE ${PENDING})
-         OR EXISTS (SELECT 1 FROM segments FORCE INDEX (queue) WHERE ${expiredFor(appetite)})`,
+    (appetite) => `SELECT ? AS engine,
+      (SELECT COUNT(*) FROM (SELECT 1 ${IN_LINE} LIMIT ${MAX_CLAIM}) seen) AS pending,
+      EXISTS (SELECT 1 FROM segments FORCE INDEX (queue) WHERE ${expiredFor(appetite)}) AS expired`,
   );
-  const rows = await db.query<{ engine: string }[]>(
+  const rows = await db.query<{ engine: string; pending: string; expired: string }[]>(
     selects.join(' UNION ALL '),
-    appetites.flatMap(({ engine }) => [engine, engine, engine]),
+    appetites.flatMap(({ engine }) => [engine, engine, engine, engine]),
   );
-  return rows.map(({ engine }) => engine);
+  const found = rows.filter(({ pending, expired }) => Number(pending) + Number(expired) > 0);
+  return new Map(found.map(({ engine, pending }) => [engine, Number(pending)]));
 }
-
-const PENDING = "engine = ? AND status = 'pending'";
 
 function expiredFor({ running, maxAttempts }: Appetite): string {
   const expired = `engine = ? AND status = 'processing' AND lease_until <= ${NOW}`;
@@ -126,11 +138,15 @@ async function lockExpired(db: EntityManager, order: ClaimOrder): Promise<Candid
   return last ? rows.filter((row) => row === last || !takeoverOf(row, order)) : rows;
 }
 
-/** Walks `queue` from the head of the line, and locks the rows that it reads. */
+/**
+ * Walks `queue` from the head of the line, and locks the rows that it reads. Only the limit stops
+ * it: the server skips locked rows, those still being inserted too, without checking a range's end.
+ */
 async function lockPending(db: EntityManager, engine: string, slots: number): Promise<Candidate[]> {
   if (slots === 0) return [];
   return db.query<Candidate[]>(
-    `${CANDIDATES} WHERE ${PENDING} ORDER BY lease_until, place LIMIT ? FOR UPDATE SKIP LOCKED`,
+    `${CANDIDATES} WHERE engine = ? AND status = 'pending'
+     ORDER BY lease_until, place LIMIT ? FOR UPDATE SKIP LOCKED`,
     [engine, slots],
   );
 }

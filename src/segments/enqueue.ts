@@ -4,16 +4,6 @@ import type { SplitSegment } from '../text/document.js';
 import { placeOf, type Stretch } from './line.js';
 import type { SegmentRow } from './read-segments.js';
 
-/** The first place in an engine's line, or undefined when nothing is pending. */
-export async function headOfLine(db: EntityManager, engine: string): Promise<number | undefined> {
-  const [first] = await db.query<{ place: string }[]>(
-    `SELECT place FROM segments FORCE INDEX (queue)
-     WHERE engine = ? AND status = 'pending' ORDER BY lease_until, place LIMIT 1`,
-    [engine],
-  );
-  return first && Number(first.place);
-}
-
 export async function enqueue(
   db: EntityManager,
   request: { id: string; engine: string },

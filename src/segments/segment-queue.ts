@@ -8,7 +8,7 @@ import { type Lease, renew, type WriteBack, writeBack } from './lease.js';
 export class SegmentQueue {
   constructor(private readonly database: Database) {}
 
-  probe(appetites: Appetite[]): Promise<string[]> {
+  probe(appetites: Appetite[]): Promise<Map<string, number>> {
     return this.database.run((db) => probe(db, appetites));
   }
 

@@ -9,7 +9,7 @@ import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
 import { within } from '../lifecycle/within.js';
 import { metrics } from '../metrics/metrics.js';
 import { Closer } from '../requests/closing/closer.js';
-import type { Appetite, Claimed, Takeover } from '../segments/claim.js';
+import { type Appetite, type Claimed, MAX_CLAIM, type Takeover } from '../segments/claim.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
@@ -23,8 +23,6 @@ const TICK_MS = 42;
 /** A caller who has been answered often sends more, so for a moment a worker probes sooner. */
 const ALERT_FOR_MS = 200;
 const ALERT_PROBE_MS = 10;
-/** Bounds the size of a claim's statements when an engine has thousands of slots. */
-const MAX_CLAIM = 500;
 
 /** Pulls work for the free slots. One claim runs at a time, so at most one can race a cancel. */
 @Injectable()
@@ -80,12 +78,12 @@ export class WorkerRunner {
     await this.leases.renewIfDue();
     const free = this.slots.filter((slots) => slots.free > 0);
     const unsure = free.filter((slots) => !slots.expectWork).map((slots) => this.appetiteOf(slots));
-    const found = unsure.length === 0 ? [] : await this.queue.probe(unsure);
-    if (found.length < unsure.length && performance.now() < this.alertUntil)
+    const found = unsure.length === 0 ? new Map<string, number>() : await this.queue.probe(unsure);
+    if (found.size < unsure.length && performance.now() < this.alertUntil)
       this.earlyProbe.refresh();
     for (const slots of free) {
-      if (slots.free > 0 && (slots.expectWork || found.includes(slots.engine)))
-        await this.claim(slots);
+      if (slots.free > 0 && (slots.expectWork || found.has(slots.engine)))
+        await this.claim(slots, found.get(slots.engine));
     }
     return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.wellStocked);
   }
@@ -95,11 +93,12 @@ export class WorkerRunner {
     return { engine, maxAttempts: this.settings.maxAttempts, running };
   }
 
-  private async claim(slots: Slots): Promise<void> {
+  private async claim(slots: Slots, pending: number | undefined): Promise<void> {
     slots.expectWork = false;
     const { segments, more, closedRequestIds } = await this.queue.claim({
       ...this.appetiteOf(slots),
       slots: Math.min(slots.free, MAX_CLAIM),
+      pending,
       ownerId: this.ownerId,
       leaseMs: this.settings.leaseMs,
     });

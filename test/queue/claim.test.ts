@@ -70,6 +70,19 @@ it('polls a large request without reading its segments', async () => {
   expect(rows).toBeLessThan(10);
 });
 
+it('probes for the pending segments of each engine, and for expired leases', async () => {
+  const seen = async () => [...(await core.queue.probe([ORDER, { ...ORDER, engine: 'other' }]))];
+  await core.admit(600);
+  expect(await seen()).toEqual([['test', 500]]);
+  await core.claim(598);
+  expect(await seen()).toEqual([['test', 2]]);
+  await core.claim(2);
+  expect(await seen()).toEqual([]);
+  await core.expireLeases();
+  expect(await seen()).toEqual([['test', 0]]);
+  expect(await core.claim(3, { pending: 0 })).toHaveLength(3);
+});
+
 it('takes over an expired lease first, and never a live one', async () => {
   await core.admit(3);
   const [first] = await core.claim(1);

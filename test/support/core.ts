@@ -39,7 +39,12 @@ export class Core {
   }
 
   /** Admits a request of `count` segments, each of five characters at one micro a character. */
-  async admit(count, overrides = {}) {
+  admit(count, overrides) {
+    return this.database.transaction((db) => this.store(db, count, overrides));
+  }
+
+  /** The same, in the caller's transaction. */
+  async store(db, count, overrides = {}) {
     const segment = { source: 'hello', marks: null, characters: 5, item: null };
     const draft = {
       id: randomUUID(),
@@ -52,7 +57,7 @@ export class Core {
       maxBacklog: 10_000,
       ...overrides,
     };
-    return (await this.database.transaction((db) => store(db, draft, PRICE))).id;
+    return (await store(db, draft, PRICE)).id;
   }
 
   async claim(slots, order = {}) {

@@ -3,8 +3,9 @@ import type { Caller } from '../../accounts/keys.js';
 import { quote, reserve } from '../../billing/allowance/allowance.js';
 import type { Priced } from '../../billing/prices/price.entity.js';
 import { Problem } from '../../http/problem.js';
-import { enqueue, headOfLine, pendingRow } from '../../segments/enqueue.js';
+import { enqueue, pendingRow } from '../../segments/enqueue.js';
 import { findStretch } from '../../segments/line.js';
+import { headOfLine } from '../../segments/pending.js';
 import { StoredRequest } from '../request.entity.js';
 import type { Submission, Ticket } from '../submission.js';
 import type { Plan } from './planner.js';
@@ -34,7 +35,7 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
   assertBacklog(active.length + 1, draft.maxBacklog);
   const stretch = findStretch(
     plan.segments.length,
-    (await headOfLine(db, engine)) ?? (await lastPlaceGiven(db, engine)),
+    await headOfLine(db, engine),
     active
       .filter((other) => other.engine === engine)
       .map(({ segments, low, high }) => ({ segments, firstPlace: +low, lastPlace: +high })),
@@ -97,15 +98,6 @@ async function countActive(db: EntityManager, accountId: string): Promise<number
     [accountId],
   );
   return Number(active);
-}
-
-/** Stands in for the head of an empty line, so that running requests lie behind it. */
-async function lastPlaceGiven(db: EntityManager, engine: string): Promise<number> {
-  const [{ place }] = await db.query<[{ place: string | null }]>(
-    `SELECT MAX(last_place) + 1 AS place ${ACTIVE} AND engine = ?`,
-    [engine],
-  );
-  return Number(place);
 }
 
 function assertBacklog(withThisOne: number, limit: number): void {
