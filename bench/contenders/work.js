@@ -6,9 +6,10 @@ export function clock() {
 }
 
 /** What every contender does with a segment. Work that sleeps also tells when it began. */
-export default async function work({ text, params: { ms } }) {
+export default async function work({ text, params: { ms, refuse } }) {
   if (!ms) return { text: text.toUpperCase() };
   const beganAt = clock();
   await sleep(ms);
+  if (refuse) throw Object.assign(new Error('Refused as asked.'), { kind: 'lasting' });
   return { text: `${text.toUpperCase()}@${beganAt}` };
 }

@@ -21,11 +21,17 @@ const DOCUMENTS = [
   ['one line, no spaces', 'text', 'nighttrain'],
 ];
 
+/** Where a document goes. Neither engine does any of it, so that admission is all that it costs. */
+const ENGINES = {
+  other: { engine: 'pseudo', sourceLang: 'en', targetLang: 'en-XA' },
+  same: { engine: 'work', sourceLang: 'en', params: { ms: 300, refuse: true } },
+};
+
 export default async function admission({ repeats }) {
   console.log("Another caller's small calls, while 1,000,000 characters are admitted.");
   console.log('A delay is the slowest call, less the median call of the quiet time before.\n');
   const fanfold = await Fanfold.open();
-  // The documents go to an engine that no worker runs, so that admission is all that they cost.
+  // The other engine is published, and then has no worker.
   await fanfold.stop('worker');
   await fanfold.start('worker', { ENGINES: 'pseudo' });
   await fanfold.useWorkers(1, 100);
@@ -38,13 +44,17 @@ export default async function admission({ repeats }) {
   await probe(calls, sleep(2000));
 
   const rows = [];
-  for (const [document, format, piece, head = ''] of DOCUMENTS) {
-    const text = head + piece.repeat((CHARACTERS - head.length) / piece.length);
-    const fields = { text, format, engine: 'pseudo', sourceLang: 'en', targetLang: 'en-XA' };
-    const json = Buffer.from(JSON.stringify(fields));
-    rows.push(await rowOf(document, repeats, () => admit(fanfold, json, key, calls)));
+  for (const [engine, route] of Object.entries(ENGINES)) {
+    for (const [document, format, piece, head = ''] of DOCUMENTS) {
+      const text = head + piece.repeat((CHARACTERS - head.length) / piece.length);
+      const json = Buffer.from(JSON.stringify({ text, format, ...route }));
+      const run = () => admit(fanfold, json, key, calls, { takesSlots: engine === 'same' });
+      rows.push(await rowOf({ engine, document }, repeats, run));
+    }
   }
-  const baseline = await rowOf('none', repeats, () => measure(calls, () => sleep(BASELINE_MS)));
+  const baseline = await rowOf({ engine: '', document: 'none' }, repeats, () =>
+    measure(calls, () => sleep(BASELINE_MS)),
+  );
 
   table([baseline, ...rows]);
   const delays = rows.flatMap((row) => [row['read delay'], row['sentence delay']]);
@@ -56,18 +66,19 @@ export default async function admission({ repeats }) {
   );
 }
 
-async function rowOf(document, repeats, run) {
+async function rowOf(names, repeats, run) {
   const runs = [];
   while (runs.length < repeats) runs.push(await run());
   const columns = Object.keys(runs[0]).map((column) => [column, pluck(runs, column)]);
-  return { document, ...Object.fromEntries(columns) };
+  return { ...names, ...Object.fromEntries(columns) };
 }
 
-async function admit(fanfold, json, key, calls) {
+async function admit(fanfold, json, key, calls, options) {
   let reply;
-  const run = await measure(calls, async () => {
+  const send = async () => {
     reply = await fanfold.send('/v1/requests', json, { key, prefer: 'respond-async' });
-  });
+  };
+  const run = await measure(calls, send, options);
   // Parsed only now: it would hold up this process, and count as a delay.
   const { id, counts } = JSON.parse(reply);
   assert(counts.total >= CHARACTERS / 500, `only ${counts.total} segments`);
@@ -77,10 +88,10 @@ async function admit(fanfold, json, key, calls) {
   return run;
 }
 
-async function measure(calls, action) {
+async function measure(calls, action, options) {
   const quiet = await probe(calls, sleep(QUIET_MS));
   const acting = timed(action);
-  const during = await probe(calls, acting);
+  const during = await probe(calls, acting, options);
   const run = { ms: await acting };
   for (const name of Object.keys(calls)) {
     run[`${name} ms`] = median(quiet[name]);
@@ -89,19 +100,24 @@ async function measure(calls, action) {
   return run;
 }
 
-/** Repeats each call until `end`, and resolves to their times by name. */
-async function probe(calls, end) {
-  let over = false;
+/**
+ * Repeats each call until `end`, and resolves to their times by name. If the document then takes
+ * every slot, the last call counts up to `end`: what follows is the engine's time.
+ */
+async function probe(calls, end, { takesSlots = false } = {}) {
+  let endedAt = Infinity;
   const repeat = async ([name, call]) => {
     const ms = [];
-    while (!over) {
-      ms.push(await timed(call));
+    while (endedAt === Infinity) {
+      const beganAt = performance.now();
+      const took = await timed(call);
+      ms.push(takesSlots ? Math.min(took, endedAt - beganAt) : took);
       await sleep(5);
     }
     return [name, ms];
   };
   const [, ...named] = await Promise.all([
-    end.finally(() => (over = true)),
+    end.finally(() => (endedAt = performance.now())),
     ...Object.entries(calls).map(repeat),
   ]);
   return Object.fromEntries(named);
