@@ -1,5 +1,6 @@
-import { Controller, Get, HttpCode, Param, Post, Query } from '@nestjs/common';
+import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { Response } from 'express';
 import { Access } from '../../http/access.js';
 import { type Page, PageOf } from '../../http/paging.js';
 import { ID_PARAM } from '../../http/rules.js';
@@ -8,6 +9,7 @@ import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';
 import { adminSummaryOf } from '../reading/view.js';
 import { Requests } from '../requests.js';
 import { AdminRequestsQuery } from './request-fields.dto.js';
+import { sendView } from './send-view.js';
 
 @ApiTags('Administration')
 @Access('admin')
@@ -29,7 +31,7 @@ export class AdminRequestsController {
   @HttpCode(200)
   @ApiOperation({ summary: "Cancel any account's request" })
   @ApiOkResponse({ type: RequestView })
-  cancel(@Param('id', ID_PARAM) id: string): Promise<RequestView> {
-    return this.requests.cancel({}, id);
+  async cancel(@Param('id', ID_PARAM) id: string, @Res() response: Response): Promise<void> {
+    await sendView(response, await this.requests.cancel({}, id));
   }
 }

@@ -14,6 +14,7 @@ import { waiterOn } from './connection.js';
 import { EventStream, wantsEvents } from './event-stream.js';
 import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
 import { AnswersWithRequest, SubmitsRequest } from './requests.docs.js';
+import { sendView } from './send-view.js';
 import { SubmissionReader } from './submission-reader.js';
 
 /** Requests billed on delivery are hidden: here, their results could be read for free. */
@@ -38,14 +39,14 @@ export class RequestsController {
     if (submission.async) {
       const view = await this.requests.submit(caller, submission);
       response.location(`/v1/requests/${view.id}`).set('Preference-Applied', 'respond-async');
-      response.status(202).json(view);
+      await sendView(response.status(202), view);
     } else if (wantsEvents(response)) {
       await new EventStream(response).serve((waiter) =>
         this.requests.submitAndWait(caller, submission, waiter),
       );
     } else {
       const view = await this.requests.submitAndWait(caller, submission, waiterOn(response));
-      response.status(200).json(view);
+      await sendView(response.status(200), view);
     }
   }
 
@@ -72,14 +73,18 @@ export class RequestsController {
     if (wantsEvents(response)) {
       await new EventStream(response).serve((waiter) => this.requests.watch(scope, id, waiter));
     } else if (view === 'summary') response.json(await this.reader.summary(scope, id));
-    else response.json(await this.reader.view(scope, id));
+    else await sendView(response, await this.reader.view(scope, id));
   }
 
   @Post(':id/cancel')
   @HttpCode(200)
   @ApiOperation({ summary: 'Cancel a request; segments in flight finish and are billed' })
   @ApiOkResponse({ type: RequestView })
-  cancel(@CurrentCaller() caller: Caller, @Param('id', ID_PARAM) id: string): Promise<RequestView> {
-    return this.requests.cancel(scopeOf(caller), id);
+  async cancel(
+    @CurrentCaller() caller: Caller,
+    @Param('id', ID_PARAM) id: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    await sendView(response, await this.requests.cancel(scopeOf(caller), id));
   }
 }

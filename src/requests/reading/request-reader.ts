@@ -10,8 +10,9 @@ import { Closer, IS_OVER } from '../closing/closer.js';
 import { type RequestStatus, StoredRequest } from '../request.entity.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
+import { mapSlices } from './slices.js';
 import type { RequestSummary, RequestView } from './view.dto.js';
-import { type Reading, summaryOf, viewOf } from './view.js';
+import { type Reading, segmentViewOf, summaryOf, tallyOf } from './view.js';
 
 /** The requests that a reader may see. An admin's scope is empty. */
 export interface Scope {
@@ -43,7 +44,11 @@ export class RequestReader {
 
   /** Needs no database, so however long it takes is no sign of an outage. */
   async show({ request, rows }: Reading): Promise<RequestView> {
-    const { segments, ...summary } = viewOf(request, rows);
+    const summary = summaryOf(request, rows.map(tallyOf));
+    const slices = await mapSlices(rows, (slice) =>
+      slice.map((row) => segmentViewOf(row, request)),
+    );
+    const segments = slices.flat();
     if (request.layout === null) return { ...summary, segments };
     if (summary.partial && request.fallback === 'none') return { ...summary, text: null, segments };
     const parts = rows.map(({ source, marks, result }) => ({ source, marks, result }));

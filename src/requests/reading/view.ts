@@ -6,7 +6,6 @@ import type { StoredRequest } from '../request.entity.js';
 import type {
   AdminRequestSummary,
   RequestSummary,
-  RequestView,
   SegmentStatus,
   SegmentView,
 } from './view.dto.js';
@@ -84,13 +83,6 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
   return view;
 }
 
-/** All but `text`. */
-export function viewOf(request: StoredRequest, rows: SegmentRow[]): RequestView {
-  const summary = summaryOf(
-    request,
-    rows.map(({ status, inputCharacters, outputCharacters }) => {
-      return { status, segments: 1, inputCharacters, outputCharacters };
-    }),
-  );
-  return { ...summary, segments: rows.map((row) => segmentViewOf(row, request)) };
+export function tallyOf({ status, inputCharacters, outputCharacters }: SegmentRow): Tally {
+  return { status, segments: 1, inputCharacters, outputCharacters };
 }
