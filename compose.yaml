@@ -39,6 +39,8 @@ services:
     environment:
       <<: *settings
       ROLE: api
+      # On few cores, four garbage collector threads crowd out the one that serves callers.
+      NODE_OPTIONS: --v8-pool-size=1
     ports:
       - 127.0.0.1:3000:3000
 

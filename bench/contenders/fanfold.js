@@ -20,6 +20,8 @@ const SETTINGS = {
   ENGINE_WORK_PATH: fileURLToPath(new URL('work.js', import.meta.url)),
   ENGINE_WORK_CONCURRENCY: 100,
 };
+/** As in compose.yaml and deploy/kubernetes. */
+const BY_ROLE = { api: { NODE_OPTIONS: '--v8-pool-size=1' } };
 /** One micro for a character in, and two for a character out. */
 const PRICE = { inputMicrosPerMillion: '1000000', outputMicrosPerMillion: '2000000' };
 
@@ -52,7 +54,7 @@ export class Fanfold {
   async start(role, settings = {}) {
     const { cpuProf } = options;
     const flags = cpuProf ? ['--cpu-prof', `--cpu-prof-dir=${join(cpuProf, role)}`] : [];
-    const own = { ROLE: role, DATABASE_URL: this.db.url, ENGINES: this.engine };
+    const own = { ROLE: role, DATABASE_URL: this.db.url, ENGINES: this.engine, ...BY_ROLE[role] };
     const command = [process.execPath, ...flags, BIN, 'serve'];
     this.processes.push(
       await startProcess(role, command, { ...SETTINGS, ...own, ...settings }, SERVING),

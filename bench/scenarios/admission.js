@@ -5,6 +5,7 @@ import { timed } from '../harness/load.js';
 import { figure, goal, median, pluck, table } from '../harness/report.js';
 
 const CHARACTERS = 1_000_000;
+const WARM_UP_MS = 2000;
 const QUIET_MS = 500;
 /** About as long as an admission. */
 const BASELINE_MS = 600;
@@ -41,22 +42,30 @@ export default async function admission({ repeats }) {
     sentence: async () =>
       assert.equal((await fanfold.submit({ text: LINE })).text, LINE.toUpperCase()),
   };
-  await probe(calls, sleep(2000));
-
-  const rows = [];
-  for (const [engine, route] of Object.entries(ENGINES)) {
+  const admitEach = async (engine, label = engine) => {
+    const rows = [];
     for (const [document, format, piece, head = ''] of DOCUMENTS) {
       const text = head + piece.repeat((CHARACTERS - head.length) / piece.length);
-      const json = Buffer.from(JSON.stringify({ text, format, ...route }));
+      const json = Buffer.from(JSON.stringify({ text, format, ...ENGINES[engine] }));
       const run = () => admit(fanfold, json, key, calls, { takesSlots: engine === 'same' });
-      rows.push(await rowOf({ engine, document }, repeats, run));
+      rows.push(await rowOf({ engine: label, document }, repeats, run));
     }
-  }
+    return rows;
+  };
+
+  await probe(calls, sleep(WARM_UP_MS));
+  const rows = [...(await admitEach('other')), ...(await admitEach('same'))];
   const baseline = await rowOf({ engine: '', document: 'none' }, repeats, () =>
     measure(calls, () => sleep(BASELINE_MS)),
   );
 
-  table([baseline, ...rows]);
+  // For comparison only: the API without the option that its deployments give it.
+  await fanfold.stop('api');
+  await fanfold.start('api', { NODE_OPTIONS: '' });
+  await probe(calls, sleep(WARM_UP_MS));
+  const untuned = await admitEach('other', "other, Node's usual pool");
+
+  table([baseline, ...rows, ...untuned]);
   const delays = rows.flatMap((row) => [row['read delay'], row['sentence delay']]);
   const [usual, worst] = [Math.max(...delays.map(median)), Math.max(...delays.flat())];
   goal(

@@ -15,6 +15,8 @@ spec:
           image: fanfold
           env:
             - { name: ROLE, value: api }
+            # On few cores, four garbage collector threads crowd out the one that serves callers.
+            - { name: NODE_OPTIONS, value: --v8-pool-size=1 }
           resources:
             requests: { cpu: 500m, memory: 512Mi }
           lifecycle:
