@@ -72,10 +72,10 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
   };
   await db.insert(StoredRequest, request);
   await enqueue(db, { id, engine }, plan.segments, stretch);
+  const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
 
   await reserve(db, reservation);
   assertBacklog(await countActive(db, accountId), draft.maxBacklog);
-  const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
   return { id, segments: stretch.segments, deadline, joined: false, stored };
 }
 
