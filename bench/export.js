@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { request } from 'undici';
-import { PrivateServer } from '../dist/src/local/private-server.js';
+import { PrivateServer } from '../dist/src/cli/local/private-server.js';
 import { fillLedger } from '../test/cli/fill-ledger.js';
 import { ADMIN_TOKEN, Fleet } from '../test/support/fleet.js';
 import { FanfoldProcess } from '../test/support/process.js';

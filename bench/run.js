@@ -8,12 +8,12 @@ import { prepare, root, STOP_SIGNALS } from '../scripts/prepare.js';
 import { options } from './harness/options.js';
 
 await prepare();
-const { SetupError } = await import('../dist/src/config/env.js');
-const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/local/apertium.js');
-const { Installer } = await import('../dist/src/local/installer.js');
-const { provideMysqld } = await import('../dist/src/local/mysqld.js');
-const { PrivateServer } = await import('../dist/src/local/private-server.js');
-const { signalGroup, spawnGroup } = await import('../dist/src/local/processes.js');
+const { SetupError } = await import('../dist/src/platform/settings/env.js');
+const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
+const { Installer } = await import('../dist/src/cli/local/installer.js');
+const { provideMysqld } = await import('../dist/src/cli/local/mysqld.js');
+const { PrivateServer } = await import('../dist/src/cli/local/private-server.js');
+const { signalGroup, spawnGroup } = await import('../dist/src/cli/local/processes.js');
 
 const stopping = new AbortController();
 for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());

@@ -1,5 +1,5 @@
 // Shows that splitting is linear: `npm run build && node bench/split.js`.
-import { split } from '../dist/src/text/split.js';
+import { split } from '../dist/src/documents/split.js';
 import { median } from './harness/report.js';
 
 const SIZES = [100_000, 1_000_000];

@@ -12,7 +12,7 @@ It runs on a throwaway database server; MYSQLD_PATH picks the program.`;
 
 const options = readOptions();
 await prepare();
-const { SetupError } = await import('../dist/src/config/env.js');
+const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { check } = await import('../test/chaos/checker/check.js');
 const { Cluster } = await import('../test/chaos/cluster.js');
 const { run } = await import('../test/chaos/run.js');

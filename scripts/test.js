@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { prepare, root, STOP_SIGNALS } from './prepare.js';
 
 await prepare();
-const { SetupError } = await import('../dist/src/config/env.js');
-const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/local/apertium.js');
-const { CHROMIUM_CURE, provideChromium } = await import('../dist/src/local/chromium.js');
-const { Installer } = await import('../dist/src/local/installer.js');
-const { provideMysqld } = await import('../dist/src/local/mysqld.js');
-const { PrivateServer } = await import('../dist/src/local/private-server.js');
-const { signalGroup, spawnGroup } = await import('../dist/src/local/processes.js');
+const { SetupError } = await import('../dist/src/platform/settings/env.js');
+const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
+const { CHROMIUM_CURE, provideChromium } = await import('../dist/src/cli/local/chromium.js');
+const { Installer } = await import('../dist/src/cli/local/installer.js');
+const { provideMysqld } = await import('../dist/src/cli/local/mysqld.js');
+const { PrivateServer } = await import('../dist/src/cli/local/private-server.js');
+const { signalGroup, spawnGroup } = await import('../dist/src/cli/local/processes.js');
 
 /** All that tests inherit. A list of what to drop would miss every setting added later. */
 const INHERITED =

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { DataSource } from 'typeorm';
 import { MIGRATIONS } from '../migrations/index.js';
-import { Settings } from '../src/config/settings.js';
+import { Settings } from '../src/platform/settings/settings.js';
 import { dataSourceOptions } from '../src/database/data-source.js';
 import { Core } from './support/core.js';
 import { TestDatabase } from './support/database.js';

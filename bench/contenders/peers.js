@@ -2,7 +2,7 @@ import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { freePort } from '../../dist/src/local/ports.js';
+import { freePort } from '../../dist/src/cli/local/ports.js';
 import { send } from '../harness/http.js';
 import { openDatabase, startProcess } from '../harness/resources.js';
 import { MYSQLD } from '../harness/usage.js';

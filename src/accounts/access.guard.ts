@@ -6,10 +6,10 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Request } from 'express';
-import { Settings } from '../config/settings.js';
-import { ACCESS, type Audience } from '../http/access.js';
-import { Problem } from '../http/problem.js';
-import { type Caller, Keys } from './keys.js';
+import { Settings } from '../platform/settings/settings.js';
+import { ACCESS, type Audience } from '../platform/http/access.js';
+import { Problem } from '../platform/http/problem.js';
+import { type Caller, KeysService } from './keys.service.js';
 import { bearerOf, matchesToken } from './secrets.js';
 
 type Identified = Request & { caller?: Caller };
@@ -24,7 +24,7 @@ export class AccessGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly settings: Settings,
-    private readonly keys: Keys,
+    private readonly keys: KeysService,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {

@@ -1,22 +1,22 @@
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Access } from '../http/access.js';
-import { JsonBody } from '../http/body.js';
-import { type Page, PageOf, PageQuery } from '../http/paging.js';
-import { ID_PARAM } from '../http/rules.js';
-import { Account } from './account.entity.js';
+import { Access } from '../platform/http/access.js';
+import { JsonBody } from '../platform/http/body.js';
+import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
+import { ID_PARAM } from '../platform/http/rules.js';
+import { Account } from '../database/entities/account.entity.js';
 import { AccountChanges, IssuedKey, NewAccount } from './accounts.dto.js';
-import { Accounts } from './accounts.js';
-import { ApiKey } from './api-key.entity.js';
-import { Keys } from './keys.js';
+import { AccountsService } from './accounts.service.js';
+import { ApiKey } from '../database/entities/api-key.entity.js';
+import { KeysService } from './keys.service.js';
 
 @ApiTags('Administration')
 @Access('admin')
 @Controller('v1/admin/accounts')
 export class AccountsController {
   constructor(
-    private readonly accounts: Accounts,
-    private readonly keys: Keys,
+    private readonly accounts: AccountsService,
+    private readonly keys: KeysService,
   ) {}
 
   @Post()

@@ -2,12 +2,12 @@ import { Module } from '@nestjs/common';
 import { APP_GUARD } from '@nestjs/core';
 import { AccessGuard } from './access.guard.js';
 import { AccountsController } from './accounts.controller.js';
-import { Accounts } from './accounts.js';
-import { Keys } from './keys.js';
+import { AccountsService } from './accounts.service.js';
+import { KeysService } from './keys.service.js';
 
 @Module({
   controllers: [AccountsController],
-  providers: [Accounts, Keys, { provide: APP_GUARD, useClass: AccessGuard }],
-  exports: [Keys],
+  providers: [AccountsService, KeysService, { provide: APP_GUARD, useClass: AccessGuard }],
+  exports: [KeysService],
 })
 export class AccountsModule {}

@@ -1,19 +1,19 @@
 import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import type { DataSource } from 'typeorm';
-import type { Role, Settings } from '../config/settings.js';
-import { SettingsModule } from '../config/settings.module.js';
+import type { Role, Settings } from '../platform/settings/settings.js';
+import { SettingsModule } from '../platform/settings/settings.module.js';
 import { DatabaseModule } from '../database/database.module.js';
-import { ShutdownModule } from '../lifecycle/shutdown.js';
-import { MonitoringModule, QueueReportModule } from '../monitoring/monitoring.module.js';
+import { ShutdownModule } from '../platform/shutdown.js';
+import { MonitoringModule, QueueReportModule } from './monitoring/monitoring.module.js';
 
 /** Imported on demand, so that a worker does not load the parsers, nor an API node the engines. */
 const ROLE_MODULES: Record<Role, () => Promise<Type[]>> = {
   api: async () => [
     (await import('../accounts/accounts.module.js')).AccountsModule,
     (await import('../requests/requests.module.js')).RequestsModule,
-    (await import('../catalog/catalog.module.js')).CatalogRoutesModule,
-    (await import('../console/console.module.js')).ConsoleModule,
+    (await import('../engines/catalog/catalog.module.js')).CatalogRoutesModule,
+    (await import('./console/console.module.js')).ConsoleModule,
     (await import('../compat/compat.module.js')).CompatModule,
     QueueReportModule,
   ],

@@ -2,19 +2,19 @@ import type { Server } from 'node:http';
 import { type INestApplication, Logger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { SetupError } from '../config/env.js';
-import type { Environment } from '../config/environment.js';
-import { Settings } from '../config/settings.js';
+import { SetupError } from '../platform/settings/env.js';
+import type { Environment } from '../platform/settings/environment.js';
+import { Settings } from '../platform/settings/settings.js';
 import { asSetupError } from '../database/errors.js';
 import { openDatabase } from '../database/open-database.js';
-import { FieldsPipe } from '../http/fields.js';
-import { serveOpenApi } from '../http/openapi.js';
-import { ProblemFilter } from '../http/problem.filter.js';
-import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
-import { within } from '../lifecycle/within.js';
+import { FieldsPipe } from '../platform/http/fields.js';
+import { serveOpenApi } from '../platform/http/openapi.js';
+import { ProblemFilter } from '../platform/http/problem.filter.js';
+import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
+import { withTimeout } from '../platform/with-timeout.js';
 import { AppModule } from './app.module.js';
-import { ENTITIES } from './entities.js';
-import { AppLogger } from './logger.js';
+import { ENTITIES } from '../database/entities/index.js';
+import { AppLogger } from '../platform/logger.js';
 
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
 const KEEP_ALIVE_MS = 75_000;
@@ -80,7 +80,7 @@ async function stop(app: INestApplication, { shutdownGraceMs }: Settings): Promi
   const server = app.getHttpServer() as Server;
   // A connection that falls idle after the server has closed would hold it open.
   const closingIdle = setInterval(() => server.listening || server.closeIdleConnections(), 50);
-  await within(shutdownGraceMs + 2 * LAST_WRITES_MS, app.close(), () => {
+  await withTimeout(shutdownGraceMs + 2 * LAST_WRITES_MS, app.close(), () => {
     logger.warn('stopped before all was written; leases and deadlines cover the rest');
     server.closeAllConnections();
   });

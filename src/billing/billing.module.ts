@@ -1,17 +1,17 @@
 import { Module } from '@nestjs/common';
 import { LedgerController } from './ledger/ledger.controller.js';
-import { Ledger } from './ledger/ledger.js';
+import { LedgerService } from './ledger/ledger.service.js';
 import { PricesController } from './prices/prices.controller.js';
-import { Prices } from './prices/prices.js';
+import { PricesService } from './prices/prices.service.js';
 import { SettlementBatch } from './settlement/settlement-batch.js';
 import { UsageController } from './usage/usage.controller.js';
-import { Usage } from './usage/usage.js';
+import { UsageService } from './usage/usage.service.js';
 
 /** For the API role. */
 @Module({
   controllers: [UsageController, LedgerController, PricesController],
-  providers: [Ledger, Prices, Usage],
-  exports: [Ledger, Prices, Usage],
+  providers: [LedgerService, PricesService, UsageService],
+  exports: [LedgerService, PricesService, UsageService],
 })
 export class BillingModule {}
 

@@ -1,5 +1,5 @@
-import { Problem } from '../http/problem.js';
-import { isId, MustBe, Optional } from '../http/rules.js';
+import { Problem } from '../platform/http/problem.js';
+import { isId, MustBe, Optional } from '../platform/http/rules.js';
 import { isDay } from './calendar.js';
 
 export class Period {

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { SetupError } from '../config/env.js';
-import { Problem } from '../http/problem.js';
+import { SetupError } from '../platform/settings/env.js';
+import { Problem } from '../platform/http/problem.js';
 import { complain } from './output.js';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 } as const;

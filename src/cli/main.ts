@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../config/version.js';
+import { VERSION } from '../platform/version.js';
 import { addAdminCommands } from './admin/commands.js';
 import { report } from './failure.js';
 import { addTranslateCommand } from './translate/command.js';
@@ -13,7 +13,7 @@ program
   .command('serve')
   .description('run the roles in ROLE against DATABASE_URL')
   .action(async () => {
-    const { loadEnvironment } = await import('../config/environment.js');
+    const { loadEnvironment } = await import('../platform/settings/environment.js');
     const { serve, stopSignal } = await import('../app/serve.js');
     const stopped = stopSignal();
     const service = await serve(await loadEnvironment());
@@ -27,8 +27,8 @@ program
   .command('up')
   .description('set up one machine, with a private database and a first key, and serve')
   .action(async () => {
-    const { loadEnvironment } = await import('../config/environment.js');
-    const { up } = await import('../local/up.js');
+    const { loadEnvironment } = await import('../platform/settings/environment.js');
+    const { up } = await import('./local/up.js');
     await up(await loadEnvironment());
     process.exit(0);
   });

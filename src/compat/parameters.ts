@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import type { MIMEType } from 'node:util';
 import type { Request } from 'express';
-import { isJson, mediaTypeOf, readBody, readJson } from '../http/body.js';
-import { Problem } from '../http/problem.js';
-import { MAX_SEGMENTS } from '../text/limits.js';
+import { isJson, mediaTypeOf, readBody, readJson } from '../platform/http/body.js';
+import { Problem } from '../platform/http/problem.js';
+import { MAX_SEGMENTS } from '../platform/limits.js';
 
 export const FORM = 'application/x-www-form-urlencoded';
 const MULTIPART = 'multipart/form-data';

@@ -1,4 +1,4 @@
-import { Problem } from '../http/problem.js';
+import { Problem } from '../platform/http/problem.js';
 
 /** A segment failed for good, after its attempts. Each protocol has its own status for that. */
 export class EngineFailure extends Problem {

@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Catalog } from '../catalog/catalog.js';
-import { chooseRoute, type Route } from '../catalog/route.js';
-import { Settings } from '../config/settings.js';
+import { CatalogService } from '../engines/catalog/catalog.service.js';
+import { chooseRoute, type Route } from '../engines/catalog/route.js';
+import { Settings } from '../platform/settings/settings.js';
 import type { EngineDescription } from '../engines/engine.js';
-import { Problem } from '../http/problem.js';
+import { Problem } from '../platform/http/problem.js';
 import { TextThreads } from '../requests/text-threads/text-threads.js';
 import type { Fields } from '../requests/submission.js';
-import type { Detection } from '../text/detect.js';
+import type { Detection } from '../documents/detect.js';
 
 export const UNDETECTED: Detection = { language: 'und', confidence: 0 };
 
@@ -30,7 +30,7 @@ type Detect = (among: Among) => Promise<Detection | undefined>;
 @Injectable()
 export class Sources {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: CatalogService,
     private readonly threads: TextThreads,
     private readonly settings: Settings,
   ) {}

@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
-import type { Caller } from '../accounts/keys.js';
-import { Settings } from '../config/settings.js';
-import { Problem } from '../http/problem.js';
+import type { Caller } from '../accounts/keys.service.js';
+import { Settings } from '../platform/settings/settings.js';
+import { Problem } from '../platform/http/problem.js';
 import { assertWithinLimits } from '../requests/admission/input-limits.js';
 import { Deliveries, type Include } from '../requests/deliveries.js';
 import { waiterOn } from '../requests/http/connection.js';
 import type { NewRequest } from '../requests/http/request-fields.dto.js';
 import { fieldsOf } from '../requests/http/submission-reader.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
-import { Requests, type Waiter } from '../requests/requests.js';
+import { RequestsService, type Waiter } from '../requests/requests.service.js';
 import { type Fields, MIN_DEADLINE_MS } from '../requests/submission.js';
-import { countCharacters } from '../text/characters.js';
-import type { Detection } from '../text/detect.js';
+import { countCharacters } from '../documents/characters.js';
+import type { Detection } from '../documents/detect.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
 
@@ -34,7 +34,7 @@ interface Group {
 export class Translator {
   constructor(
     private readonly sources: Sources,
-    private readonly requests: Requests,
+    private readonly requests: RequestsService,
     private readonly deliveries: Deliveries,
     private readonly settings: Settings,
   ) {}

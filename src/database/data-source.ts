@@ -1,7 +1,7 @@
 import type { PoolConnection } from 'mysql2';
 import type { DataSourceOptions, QueryRunner } from 'typeorm';
 import { MIGRATIONS } from '../../migrations/index.js';
-import type { Settings } from '../config/settings.js';
+import type { Settings } from '../platform/settings/settings.js';
 
 /**
  * The server ends a connection that is silent this long, which frees the locks of a process that

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { PoolConnection } from 'mysql2';
 import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
-import { Settings } from '../config/settings.js';
+import { Settings } from '../platform/settings/settings.js';
 import { prepareSession, SILENCE_LIMIT_S } from './data-source.js';
 import {
   classify,
@@ -21,7 +21,7 @@ export interface Written {
   affectedRows: number;
 }
 
-export interface Patience {
+export interface RetryOptions {
   /** How long to go on retrying after lock conflicts. */
   conflictsMs?: number;
   /** How long one try may take on a server that answers. */
@@ -50,7 +50,7 @@ export class Database {
   }
 
   /** Each statement commits by itself, so each must be harmless to repeat. */
-  run<T>(work: Work<T>, patience: Patience = {}): Promise<T> {
+  run<T>(work: Work<T>, patience: RetryOptions = {}): Promise<T> {
     return this.retry((runner) => work(runner.manager), patience);
   }
 
@@ -58,7 +58,7 @@ export class Database {
     return this.run((db) => db.query<T>(sql, parameters));
   }
 
-  async transaction<T>(work: Work<T>, patience: Patience = {}): Promise<T> {
+  async transaction<T>(work: Work<T>, patience: RetryOptions = {}): Promise<T> {
     let committing = false;
     try {
       return await this.retry(async (runner) => {
@@ -77,7 +77,7 @@ export class Database {
 
   private async retry<T>(
     work: (runner: QueryRunner) => Promise<T>,
-    { conflictsMs = CONFLICTS_MS, limitMs = OPERATION_LIMIT_MS }: Patience,
+    { conflictsMs = CONFLICTS_MS, limitMs = OPERATION_LIMIT_MS }: RetryOptions,
   ): Promise<T> {
     const retryUntil = performance.now() + conflictsMs;
     for (let tries = 1, reconnects = 0; ; tries++) {

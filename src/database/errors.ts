@@ -1,5 +1,5 @@
 import { QueryFailedError } from 'typeorm';
-import { SetupError } from '../config/env.js';
+import { SetupError } from '../platform/settings/env.js';
 
 /** The server cannot be reached or cannot write. Nothing was committed. */
 export class DatabaseUnavailableError extends Error {}

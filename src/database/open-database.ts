@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Logger } from '@nestjs/common';
 import { DataSource, MigrationExecutor, QueryFailedError, type QueryRunner } from 'typeorm';
-import { SetupError } from '../config/env.js';
-import type { Settings } from '../config/settings.js';
+import { SetupError } from '../platform/settings/env.js';
+import type { Settings } from '../platform/settings/settings.js';
 import { dataSourceOptions, type Entities } from './data-source.js';
 import { describeConnectError, isRefusalByServer } from './errors.js';
 import { assertUsableServer } from './server-check.js';

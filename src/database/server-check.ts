@@ -1,4 +1,4 @@
-import { SetupError } from '../config/env.js';
+import { SetupError } from '../platform/settings/env.js';
 
 export interface ServerFacts {
   version: string;

@@ -1,6 +1,6 @@
 import { createConnection } from 'mysql2/promise';
-import type { DatabaseAddress } from '../config/database-url.js';
-import { within } from '../lifecycle/within.js';
+import type { DatabaseAddress } from '../platform/settings/database-url.js';
+import { withTimeout } from '../platform/with-timeout.js';
 import { DatabaseUnavailableError, isRefusalByServer } from './errors.js';
 
 /** Together these stay under the 2 s within which a caller is promised a 503. */
@@ -48,7 +48,7 @@ export class Watchdog {
       this.silent = false;
     });
     const startedAt = performance.now();
-    return within(GREETING_TIMEOUT_MS, this.check, () => {
+    return withTimeout(GREETING_TIMEOUT_MS, this.check, () => {
       // A timer that fires late means that this process stalled, which says nothing of the server.
       const stalled = performance.now() - startedAt > GREETING_TIMEOUT_MS + SUSPECT_AFTER_MS / 2;
       this.silent ||= !stalled;

@@ -1,4 +1,4 @@
-import type { Env } from '../config/env.js';
+import type { Env } from '../platform/settings/env.js';
 import type { Engine, LanguagePair } from './engine.js';
 
 /** What `ENGINE_<NAME>_TYPE` chooses: the defaults of a kind of engine, and how to open one. */

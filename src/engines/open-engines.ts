@@ -1,4 +1,4 @@
-import { SetupError, type Env } from '../config/env.js';
+import { SetupError, type Env } from '../platform/settings/env.js';
 import { apertium } from './apertium/apertium.js';
 import { isApertiumInstalled } from './apertium/installation.js';
 import { isEngineName, type OpenEngine } from './engine.js';

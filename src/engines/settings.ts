@@ -1,4 +1,4 @@
-import { SetupError } from '../config/env.js';
+import { SetupError } from '../platform/settings/env.js';
 import type { EngineSettings } from './engine-type.js';
 import type { LanguagePair } from './engine.js';
 import { ANY_SOURCE, canonicalLanguage } from './languages.js';

@@ -1,10 +1,10 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Response } from 'express';
-import { Settings } from '../config/settings.js';
+import { Settings } from '../platform/settings/settings.js';
 import { Database, type Written } from '../database/database.js';
-import { outlast } from '../database/outlast.js';
-import { within } from '../lifecycle/within.js';
-import { Closer } from './closing/closer.js';
+import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
+import { withTimeout } from '../platform/with-timeout.js';
+import { RequestCloser } from './closing/request-closer.js';
 
 const GIVE_UP_MS = 60_000;
 /** How long a call waits for the bookkeeping of those before it. */
@@ -24,7 +24,7 @@ export class Deliveries {
 
   constructor(
     private readonly database: Database,
-    private readonly closer: Closer,
+    private readonly closer: RequestCloser,
     private readonly settings: Settings,
   ) {}
 
@@ -72,7 +72,7 @@ export class Deliveries {
 
   private async mark(requestIds: string[]): Promise<void> {
     try {
-      const marked = await outlast(performance.now() + GIVE_UP_MS, () =>
+      const marked = await retryWhileUnavailable(performance.now() + GIVE_UP_MS, () =>
         this.set('delivered = TRUE', requestIds),
       );
       if (marked < requestIds.length) throw new Error('it was settled first');
@@ -101,7 +101,7 @@ export class Deliveries {
 }
 
 async function briefly(work: Promise<unknown> | undefined): Promise<unknown> {
-  return work && within(CATCH_UP_MS, work, () => undefined);
+  return work && withTimeout(CATCH_UP_MS, work, () => undefined);
 }
 
 function keptIn(pending: Set<Promise<void>>, work: Promise<void>): Promise<void> {

@@ -1,4 +1,4 @@
-import { Problem } from '../http/problem.js';
+import { Problem } from '../platform/http/problem.js';
 
 /** How long past its deadline a caller is kept for the database's sake. The promise is 2 s. */
 export const PATIENCE_MS = 1700;

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
 import { BillingModule } from '../billing/billing.module.js';
-import { CatalogModule } from '../catalog/catalog.module.js';
+import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
 import { TextThreads } from './text-threads/text-threads.js';
@@ -10,9 +10,9 @@ import { AdminRequestsController } from './http/admin-requests.controller.js';
 import { RequestsController } from './http/requests.controller.js';
 import { SubmissionReader } from './http/submission-reader.js';
 import { RequestReader } from './reading/request-reader.js';
-import { Requests } from './requests.js';
+import { RequestsService } from './requests.service.js';
 import { FanIn } from './waiting/fan-in.js';
-import { WaitingRoom } from './waiting/waiting-room.js';
+import { WaiterRegistry } from './waiting/waiter-registry.js';
 
 @Module({
   imports: [BillingModule, CatalogModule, ClosingModule],
@@ -23,11 +23,11 @@ import { WaitingRoom } from './waiting/waiting-room.js';
     FanIn,
     Planner,
     RequestReader,
-    Requests,
+    RequestsService,
     SubmissionReader,
     TextThreads,
-    WaitingRoom,
+    WaiterRegistry,
   ],
-  exports: [Deliveries, Requests, TextThreads],
+  exports: [Deliveries, RequestsService, TextThreads],
 })
 export class RequestsModule {}

@@ -1,7 +1,7 @@
 import type { Policy } from '../billing/policy.js';
-import type { Format, NewlineMode } from '../text/document.js';
-import type { Reading } from './reading/view.js';
-import type { Fallback } from './request.entity.js';
+import type { Format, NewlineMode } from '../documents/document.js';
+import type { RequestSnapshot } from './reading/view.js';
+import type { Fallback } from '../database/entities/request.entity.js';
 
 /** The types under which a file can be the body. */
 export const FILE_TYPES = new Map<string, Format>([
@@ -43,7 +43,7 @@ export interface Submission {
 }
 
 /** An admitted request. */
-export interface Ticket {
+export interface AdmittedRequest {
   id: string;
   segments: number;
   /** On this process's monotonic clock. */
@@ -51,5 +51,5 @@ export interface Ticket {
   /** It was admitted earlier, under the same idempotency key. */
   joined: boolean;
   /** What was just stored, for a caller who does not wait. */
-  stored?: Reading;
+  stored?: RequestSnapshot;
 }

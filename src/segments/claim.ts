@@ -15,14 +15,14 @@ export const MAX_CLAIM = 500;
 export type Takeover = 'ordinary' | 'last';
 
 /** Which segments a worker can take. */
-export interface Appetite {
+export interface ClaimFilter {
   engine: string;
   maxAttempts: number;
   /** The takeovers that it runs now. */
   running: Takeover[];
 }
 
-export interface ClaimOrder extends Appetite {
+export interface ClaimOptions extends ClaimFilter {
   slots: number;
   ownerId: string;
   leaseMs: number;
@@ -63,7 +63,7 @@ const CANDIDATES = `SELECT request_id AS requestId, index_no AS \`index\`, sourc
   lease_token AS leaseToken FROM segments FORCE INDEX (queue)`;
 
 /** Runs in one short transaction. It locks rows of `segments` alone, and waits for no lock. */
-export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim> {
+export async function claim(db: EntityManager, order: ClaimOptions): Promise<Claim> {
   const expired = await lockExpired(db, order);
   const room = order.slots - expired.length;
   const pending = await lockPending(db, order.engine, Math.min(room, order.pending ?? room));
@@ -101,7 +101,7 @@ export async function claim(db: EntityManager, order: ClaimOrder): Promise<Claim
  */
 export async function probe(
   db: EntityManager,
-  appetites: Appetite[],
+  appetites: ClaimFilter[],
 ): Promise<Map<string, number>> {
   const selects = appetites.map(
     (appetite) => `SELECT ? AS engine,
@@ -116,20 +116,20 @@ export async function probe(
   return new Map(found.map(({ engine, pending }) => [engine, Number(pending)]));
 }
 
-function expiredFor({ running, maxAttempts }: Appetite): string {
+function expiredFor({ running, maxAttempts }: ClaimFilter): string {
   const expired = `engine = ? AND status = 'processing' AND lease_until <= ${NOW}`;
   if (running.length === 0) return expired;
   const allowed = running.includes('last') ? '>' : '<>';
   return `${expired} AND (lease_token IS NULL OR attempts ${allowed} ${maxAttempts - 1})`;
 }
 
-function takeoverOf(segment: Candidate, { maxAttempts }: Appetite): Takeover | undefined {
+function takeoverOf(segment: Candidate, { maxAttempts }: ClaimFilter): Takeover | undefined {
   if (segment.leaseToken === null || segment.attempts >= maxAttempts) return undefined;
   return segment.attempts === maxAttempts - 1 ? 'last' : 'ordinary';
 }
 
 /** Walks `queue` from the oldest expiry, and locks the rows that it reads. */
-async function lockExpired(db: EntityManager, order: ClaimOrder): Promise<Candidate[]> {
+async function lockExpired(db: EntityManager, order: ClaimOptions): Promise<Candidate[]> {
   const rows = await db.query<Candidate[]>(
     `${CANDIDATES} WHERE ${expiredFor(order)} ORDER BY lease_until LIMIT ? FOR UPDATE SKIP LOCKED`,
     [order.engine, order.slots],
@@ -167,7 +167,7 @@ async function lease(
   db: EntityManager,
   segments: Claimed[],
   token: string,
-  { ownerId, leaseMs }: ClaimOrder,
+  { ownerId, leaseMs }: ClaimOptions,
 ): Promise<void> {
   if (segments.length === 0) return;
   const sql = new SegmentGroup(segments);

@@ -1,20 +1,20 @@
 import type { EntityManager } from 'typeorm';
 import { batchesOf } from '../database/batches.js';
-import type { SplitSegment } from '../text/document.js';
-import { placeOf, type Stretch } from './line.js';
+import type { SplitSegment } from '../documents/document.js';
+import { positionOf, type PositionRange } from './positions.js';
 import type { SegmentRow } from './read-segments.js';
 
 export async function enqueue(
   db: EntityManager,
   request: { id: string; engine: string },
   segments: SplitSegment[],
-  stretch: Stretch,
+  stretch: PositionRange,
 ): Promise<void> {
   const sizeOf = ([, { source, marks }]: [number, SplitSegment]): number =>
     source.length + (marks?.length ?? 0);
   for (const batch of batchesOf([...segments.entries()], sizeOf)) {
     const rows = batch.map(([index, { item, source, marks, characters }]) => {
-      const place = placeOf(index, stretch);
+      const place = positionOf(index, stretch);
       return [request.id, index, item, request.engine, 'pending', place, source, marks, characters];
     });
     await db.query(

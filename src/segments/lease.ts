@@ -1,8 +1,8 @@
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../database/clock.js';
 import type { Written } from '../database/database.js';
-import { nameOf, SegmentGroup, type SegmentKey } from './segment-group.js';
-import type { SegmentState } from './segment.entity.js';
+import { segmentKey, SegmentGroup, type SegmentKey } from './segment-group.js';
+import type { SegmentState } from '../database/entities/segment.entity.js';
 
 /** SQL: a worker holds segment `s`. A retry's backoff is not a live lease. */
 export const HAS_LIVE_LEASE = `(s.lease_token IS NOT NULL AND s.lease_until > ${NOW})`;
@@ -68,8 +68,8 @@ export async function renew<T extends Lease>(
      FROM segments WHERE ${unfenced.keys()}`,
     unfenced.parameters,
   );
-  const tokens = new Map(stored.map((lease) => [nameOf(lease), lease.token]));
-  return leases.filter((lease) => tokens.get(nameOf(lease)) !== lease.token);
+  const tokens = new Map(stored.map((lease) => [segmentKey(lease), lease.token]));
+  return leases.filter((lease) => tokens.get(segmentKey(lease)) !== lease.token);
 }
 
 /** Matches, and so locks, only the segments that still carry their lease's token. */

@@ -1,5 +1,5 @@
 import type { EntityManager } from 'typeorm';
-import type { Segment, SegmentState } from './segment.entity.js';
+import type { Segment, SegmentState } from '../database/entities/segment.entity.js';
 
 /** A segment that waits for a retry is `pending` to everyone but the claim. */
 const STATUS = `IF(s.status = 'processing' AND s.lease_token IS NULL, 'pending', s.status)`;
@@ -35,7 +35,7 @@ export function readSegments(db: EntityManager, requestId: string): Promise<Segm
 }
 
 /** Runs of consecutive indexes of one request, both ends included. */
-export interface Wanted {
+export interface IndexRanges {
   requestId: string;
   runs: [number, number][];
 }
@@ -43,7 +43,7 @@ export interface Wanted {
 /** Up to `limit` segments of each wish that are done or failed, with the wish's position. */
 export function readEnded(
   db: EntityManager,
-  wishes: Wanted[],
+  wishes: IndexRanges[],
   limit: number,
 ): Promise<(SegmentRow & { wish: string })[]> {
   const selects = wishes.map(

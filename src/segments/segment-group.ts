@@ -4,7 +4,7 @@ export interface SegmentKey {
   index: number;
 }
 
-export function nameOf({ requestId, index }: SegmentKey): string {
+export function segmentKey({ requestId, index }: SegmentKey): string {
   return `${requestId}/${index}`;
 }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
-import { type Appetite, type Claim, claim, type ClaimOrder, probe } from './claim.js';
+import { type ClaimFilter, type Claim, claim, type ClaimOptions, probe } from './claim.js';
 import { type Lease, renew, type WriteBack, writeBack } from './lease.js';
 
 /** The queue as a worker sees it: which of its operations is a transaction, and which is not. */
@@ -8,11 +8,11 @@ import { type Lease, renew, type WriteBack, writeBack } from './lease.js';
 export class SegmentQueue {
   constructor(private readonly database: Database) {}
 
-  probe(appetites: Appetite[]): Promise<Map<string, number>> {
+  probe(appetites: ClaimFilter[]): Promise<Map<string, number>> {
     return this.database.run((db) => probe(db, appetites));
   }
 
-  claim(order: ClaimOrder): Promise<Claim> {
+  claim(order: ClaimOptions): Promise<Claim> {
     return this.database.transaction((db) => claim(db, order));
   }
 

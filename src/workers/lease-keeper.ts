@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../config/settings.js';
+import { Settings } from '../platform/settings/settings.js';
 import type { Lease } from '../segments/lease.js';
-import { nameOf } from '../segments/segment-group.js';
+import { segmentKey } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
 /** The reason for aborting a call whose lease this process lost or gives up. */
@@ -28,7 +28,7 @@ export class LeaseKeeper {
 
   /** The controller is aborted if the lease ends early. */
   hold({ requestId, index, token }: Lease): AbortController {
-    const name = nameOf({ requestId, index });
+    const name = segmentKey({ requestId, index });
     this.held.get(name)?.abort.abort(new LeaseEnded());
     const abort = new AbortController();
     this.held.set(name, { requestId, index, token, abort, renewedAt: performance.now() });
@@ -36,7 +36,7 @@ export class LeaseKeeper {
   }
 
   release(lease: Lease): void {
-    const name = nameOf(lease);
+    const name = segmentKey(lease);
     if (this.held.get(name)?.token === lease.token) this.held.delete(name);
   }
 

@@ -1,5 +1,5 @@
 import type { EngineError, OpenEngine } from '../engines/engine.js';
-import { metrics } from '../metrics/metrics.js';
+import { metrics } from '../platform/metrics.js';
 import { backoffMs } from './outcome.js';
 
 /** One engine's capacity in this process. */
@@ -27,7 +27,7 @@ export class Slots {
   }
 
   /** The engine has calls waiting, so claims and write-backs can wait for a tick and go in groups. */
-  get wellStocked(): boolean {
+  get hasBacklog(): boolean {
     return this.busy > 2 * (this.open.runsAtOnce ?? Infinity);
   }
 

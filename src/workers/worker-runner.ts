@@ -1,15 +1,15 @@
 import { hostname } from 'node:os';
 import { Inject, Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
-import { Catalog } from '../catalog/catalog.js';
-import { Settings } from '../config/settings.js';
+import { CatalogService } from '../engines/catalog/catalog.service.js';
+import { Settings } from '../platform/settings/settings.js';
 import type { OpenEngine } from '../engines/engine.js';
-import { SerialTask } from '../lifecycle/serial-task.js';
-import { LAST_WRITES_MS, Shutdown } from '../lifecycle/shutdown.js';
-import { within } from '../lifecycle/within.js';
-import { metrics } from '../metrics/metrics.js';
-import { Closer } from '../requests/closing/closer.js';
-import { type Appetite, type Claimed, MAX_CLAIM, type Takeover } from '../segments/claim.js';
+import { SerialTask } from '../platform/serial-task.js';
+import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
+import { withTimeout } from '../platform/with-timeout.js';
+import { metrics } from '../platform/metrics.js';
+import { RequestCloser } from '../requests/closing/request-closer.js';
+import { type ClaimFilter, type Claimed, MAX_CLAIM, type Takeover } from '../segments/claim.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
@@ -42,8 +42,8 @@ export class WorkerRunner {
     private readonly segments: SegmentRunner,
     private readonly leases: LeaseKeeper,
     private readonly writeBacks: WriteBacks,
-    private readonly closer: Closer,
-    private readonly catalog: Catalog,
+    private readonly closer: RequestCloser,
+    private readonly catalog: CatalogService,
     private readonly shutdown: Shutdown,
     private readonly settings: Settings,
   ) {
@@ -68,7 +68,7 @@ export class WorkerRunner {
     await this.claiming.stop();
     await Promise.race([Promise.all(this.running), this.shutdown.graceOver]);
     this.leases.giveUpAll();
-    await within(LAST_WRITES_MS, Promise.all(this.running), () => []);
+    await withTimeout(LAST_WRITES_MS, Promise.all(this.running), () => []);
     clearInterval(ticking);
     await Promise.all([this.renewing.stop(), ...this.engines.map(({ engine }) => engine.close())]);
   }
@@ -85,10 +85,10 @@ export class WorkerRunner {
       if (slots.free > 0 && (slots.expectWork || found.has(slots.engine)))
         await this.claim(slots, found.get(slots.engine));
     }
-    return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.wellStocked);
+    return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.hasBacklog);
   }
 
-  private appetiteOf({ engine }: Slots): Appetite {
+  private appetiteOf({ engine }: Slots): ClaimFilter {
     const running = [...this.takeovers.values()];
     return { engine, maxAttempts: this.settings.maxAttempts, running };
   }
@@ -112,7 +112,7 @@ export class WorkerRunner {
   private start(segment: Claimed, slots: Slots): void {
     if (segment.takeover) this.takeovers.set(segment, segment.takeover);
     const run = this.segments
-      .run(segment, slots, () => slots.wellStocked || this.tick())
+      .run(segment, slots, () => slots.hasBacklog || this.tick())
       .finally(() => {
         this.running.delete(run);
         this.alertUntil = performance.now() + ALERT_FOR_MS;

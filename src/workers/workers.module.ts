@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import { CatalogModule } from '../catalog/catalog.module.js';
-import { Settings } from '../config/settings.js';
+import { CatalogModule } from '../engines/catalog/catalog.module.js';
+import { Settings } from '../platform/settings/settings.js';
 import { openEngines } from '../engines/open-engines.js';
 import { ClosingModule } from '../requests/closing/closing.module.js';
 import { SegmentsModule } from '../segments/segments.module.js';

@@ -1,10 +1,10 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { batchesOf } from '../database/batches.js';
 import { StatementError } from '../database/errors.js';
-import { SerialTask } from '../lifecycle/serial-task.js';
-import { metrics } from '../metrics/metrics.js';
+import { SerialTask } from '../platform/serial-task.js';
+import { metrics } from '../platform/metrics.js';
 import type { Outcome, WriteBack } from '../segments/lease.js';
-import { nameOf } from '../segments/segment-group.js';
+import { segmentKey } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
 const NOT_STORED: Outcome = {
@@ -45,7 +45,7 @@ export class WriteBacks {
   private async flush(): Promise<void> {
     // Should a segment have been claimed twice, a statement can hold only one of its leases.
     const distinct = [
-      ...new Map([...this.waiting].map((entry) => [nameOf(entry), entry])).values(),
+      ...new Map([...this.waiting].map((entry) => [segmentKey(entry), entry])).values(),
     ];
     const sizeOf = ({ outcome }: Waiting): number =>
       'result' in outcome ? outcome.result.length : 0;

@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
-import { Ledger } from '../../src/billing/ledger/ledger.js';
+import { LedgerService } from '../../src/billing/ledger/ledger.service.js';
 import { bill, lockDue, settle } from '../../src/billing/settlement/settle.js';
-import { Usage } from '../../src/billing/usage/usage.js';
+import { UsageService } from '../../src/billing/usage/usage.service.js';
 import { Housekeeping } from '../../src/requests/closing/housekeeping.js';
 import { writeBack } from '../../src/segments/lease.js';
 import { Core, gate } from '../support/core.js';
@@ -12,7 +12,7 @@ beforeEach(() => core.open());
 afterEach(() => core.close());
 
 const records = async (after) =>
-  (await new Ledger(core.database).page({ limit: 1000, after }, 'admin')).data;
+  (await new LedgerService(core.database).page({ limit: 1000, after }, 'admin')).data;
 const settleNow = async () => {
   await core.db.query('UPDATE requests SET settle_at = created_at WHERE settle_at IS NOT NULL');
   await core.settler.run();
@@ -96,7 +96,7 @@ it('numbers records in commit order, so a reader that follows the cursor misses 
 
 it('counts a request once before, during and after its settlement', async () => {
   await core.completed(3);
-  const usage = () => new Usage(core.database, core.settings).report({});
+  const usage = () => new UsageService(core.database, core.settings).report({});
   const before = await usage();
   expect(before).toMatchObject({ requests: 1, inputCharacters: 15, amountMicros: '15' });
   const settling = await settleAndHold();
@@ -107,7 +107,7 @@ it('counts a request once before, during and after its settlement', async () => 
 
 it('reads usage without reading the ledger', async () => {
   const cost = () =>
-    core.rowsRead((db) => new Usage({ run: (work) => work(db) }, core.settings).report({}));
+    core.rowsRead((db) => new UsageService({ run: (work) => work(db) }, core.settings).report({}));
   await core.completed(1);
   await core.settler.run();
   // The first use of a table also reads the data dictionary.

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PrivateServer } from '../../dist/src/local/private-server.js';
+import { PrivateServer } from '../../dist/src/cli/local/private-server.js';
 import { Fleet } from '../support/fleet.js';
 import { DatabaseProxy } from '../support/proxy.js';
 import { times } from '../support/until.js';

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import { ENTITIES } from '../../dist/src/app/entities.js';
+import { ENTITIES } from '../../dist/src/database/entities/index.js';
 import { audit } from '../../dist/src/billing/audit/audit.js';
-import { Settings } from '../../dist/src/config/settings.js';
+import { Settings } from '../../dist/src/platform/settings/settings.js';
 import { Database } from '../../dist/src/database/database.js';
 import { openDatabase } from '../../dist/src/database/open-database.js';
 import { Fleet } from '../support/fleet.js';

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from '@jest/globals';
 import supertest from 'supertest';
-import { Settings } from '../../src/config/settings.js';
+import { Settings } from '../../src/platform/settings/settings.js';
 import { Fleet } from '../support/fleet.js';
 import { postLibre } from './support.js';
 

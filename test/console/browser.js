@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@jest/globals';
 import { chromium } from 'playwright-core';
-import { CHROMIUM_CURE } from '../../src/local/chromium.js';
+import { CHROMIUM_CURE } from '../../src/cli/local/chromium.js';
 import { until } from '../support/until.js';
 
 export function launch() {

@@ -37,7 +37,7 @@ function ended(pipelines: number[]) {
 /** A process in a group of its own, as in a terminal, that translates each line it is sent. */
 function startOwner() {
   const script = `
-    import { Env } from './dist/src/config/env.js';
+    import { Env } from './dist/src/platform/settings/env.js';
     import { openEngines } from './dist/src/engines/open-engines.js';
     const [{ engine }] = await openEngines(new Env({}));
     process.on('SIGINT', () => console.log('draining'));

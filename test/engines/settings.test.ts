@@ -1,5 +1,5 @@
 import { describe, expect, it } from '@jest/globals';
-import { Env, SetupError } from '../../src/config/env.js';
+import { Env, SetupError } from '../../src/platform/settings/env.js';
 import { openEngines } from '../../src/engines/open-engines.js';
 import { open } from './support.js';
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import { PrivateServer } from '../../src/local/private-server.js';
+import { PrivateServer } from '../../src/cli/local/private-server.js';
 import { Fleet } from '../support/fleet.js';
 import { until } from '../support/until.js';
 

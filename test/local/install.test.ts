@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from '@jest/globals';
-import { isRoot } from '../../src/local/installer.js';
+import { isRoot } from '../../src/cli/local/installer.js';
 import { isRunning, newFolder, removeFoldersAfterAll, script } from './support.js';
 
 // The package managers here are small scripts: the real ones would change this machine.

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { Roster, withLock } from '../../src/local/roster.js';
+import { Roster, withLock } from '../../src/cli/local/roster.js';
 import { newFolder, removeFoldersAfterAll, script } from './support.js';
 
 removeFoldersAfterAll();

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from '@jest/globals';
-import { PrivateServer } from '../../src/local/private-server.js';
-import { readRecord } from '../../src/local/server-record.js';
+import { PrivateServer } from '../../src/cli/local/private-server.js';
+import { readRecord } from '../../src/cli/local/server-record.js';
 import { until } from '../support/until.js';
 import { isRunning, newFolder, occupy, query, removeFoldersAfterAll, script } from './support.js';
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { isAlive } from '../../src/local/processes.js';
-import { readRecord } from '../../src/local/server-record.js';
+import { isAlive } from '../../src/cli/local/processes.js';
+import { readRecord } from '../../src/cli/local/server-record.js';
 import { until } from '../support/until.js';
 import { isRunning, newFolder, Program, removeFoldersAfterAll, ROOT } from './support.js';
 

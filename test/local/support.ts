@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
-import { nameOf, signalGroup } from '../../src/local/processes.js';
+import { nameOf, signalGroup } from '../../src/cli/local/processes.js';
 import { until } from '../support/until.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -62,9 +62,9 @@ export class Program {
   }
 }
 
-/** Runs JavaScript in a new process, where `load('roster')` imports a module of src/local. */
+/** Runs JavaScript in a new process, where `load('roster')` imports a module of src/cli/local. */
 export function script(source, options) {
-  const modules = new URL('../../dist/src/local/', import.meta.url);
+  const modules = new URL('../../dist/src/cli/local/', import.meta.url);
   const load = `const load = (name) => import(${JSON.stringify(modules)} + name + '.js');`;
   return new Program([process.execPath, '--input-type=module', '-e', load + source], options);
 }

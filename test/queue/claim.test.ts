@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
-import { IS_OVER } from '../../src/requests/closing/closer.js';
+import { IS_OVER } from '../../src/requests/closing/request-closer.js';
 import { claim, probe } from '../../src/segments/claim.js';
 import { Core, gate, ORDER } from '../support/core.js';
 import { times } from '../support/until.js';

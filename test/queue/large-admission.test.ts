@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
-import { Accounts } from '../../src/accounts/accounts.js';
-import { PrivateServer } from '../../src/local/private-server.js';
+import { AccountsService } from '../../src/accounts/accounts.service.js';
+import { PrivateServer } from '../../src/cli/local/private-server.js';
 import { Core, ORDER } from '../support/core.js';
 import { TestDatabase } from '../support/database.js';
 
@@ -37,7 +37,7 @@ async function withoutWalking(work) {
 
 it('admits, finds and claims a small request without walking a large one that is being stored', async () => {
   const [{ version }] = await core.db.query('SELECT VERSION() AS version');
-  const { id: accountId } = await new Accounts(core.database).create({ name: 'Large' });
+  const { id: accountId } = await new AccountsService(core.database).create({ name: 'Large' });
   const probe = async () => (await core.queue.probe([ORDER])).get('test');
   // MariaDB notices the end of a range only at a row that it can see.
   const probeToEnd = /mariadb/i.test(version) ? probe : () => withoutWalking(probe);

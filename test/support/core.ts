@@ -1,14 +1,14 @@
 import 'reflect-metadata';
 import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
-import { Accounts } from '../../src/accounts/accounts.js';
-import { ENTITIES } from '../../src/app/entities.js';
+import { AccountsService } from '../../src/accounts/accounts.service.js';
+import { ENTITIES } from '../../src/database/entities/index.js';
 import { SettlementBatch } from '../../src/billing/settlement/settlement-batch.js';
-import { Settings } from '../../src/config/settings.js';
+import { Settings } from '../../src/platform/settings/settings.js';
 import { Database } from '../../src/database/database.js';
 import { openDatabase } from '../../src/database/open-database.js';
 import { store } from '../../src/requests/admission/store.js';
-import { Closer } from '../../src/requests/closing/closer.js';
+import { RequestCloser } from '../../src/requests/closing/request-closer.js';
 import { SegmentQueue } from '../../src/segments/segment-queue.js';
 import { TestDatabase } from './database.js';
 import { times } from './until.js';
@@ -33,9 +33,9 @@ export class Core {
     this.dataSource = await openDatabase(this.settings, ENTITIES);
     this.database = new Database(this.dataSource, this.settings);
     this.queue = new SegmentQueue(this.database);
-    this.closer = new Closer(this.database);
+    this.closer = new RequestCloser(this.database);
     this.settler = new SettlementBatch(this.database);
-    this.accountId = (await new Accounts(this.database).create({ name: 'Test' })).id;
+    this.accountId = (await new AccountsService(this.database).create({ name: 'Test' })).id;
   }
 
   /** Admits a request of `count` segments, each of five characters at one micro a character. */

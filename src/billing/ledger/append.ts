@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { NOW } from '../../database/clock.js';
-import { MeteringRecord } from './metering-record.entity.js';
+import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 
 export type Entry = Omit<MeteringRecord, 'sequence' | 'settledAt'>;
 

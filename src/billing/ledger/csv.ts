@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
-import type { Reader, ShownRecord } from './ledger.js';
+import type { Reader, ShownRecord } from './ledger.service.js';
 
 const COLUMNS: (keyof ShownRecord)[] = [
   'requestId',

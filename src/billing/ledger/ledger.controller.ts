@@ -2,12 +2,12 @@ import { applyDecorators, Controller, Get, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
-import type { Caller } from '../../accounts/keys.js';
-import { Access } from '../../http/access.js';
-import { PageOf } from '../../http/paging.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { Access } from '../../platform/http/access.js';
+import { PageOf } from '../../platform/http/paging.js';
 import { writeCsv } from './csv.js';
-import { AdminRecordsQuery, Ledger, type Reader, RecordsQuery } from './ledger.js';
-import { MeteringRecord } from './metering-record.entity.js';
+import { AdminRecordsQuery, LedgerService, type Reader, RecordsQuery } from './ledger.service.js';
+import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 
 const ListsRecords = applyDecorators(
   ApiProduces('application/json', 'text/csv'),
@@ -19,7 +19,7 @@ const ListsRecords = applyDecorators(
 
 @Controller('v1')
 export class LedgerController {
-  constructor(private readonly ledger: Ledger) {}
+  constructor(private readonly ledger: LedgerService) {}
 
   @Get('metering-records')
   @Access('account')

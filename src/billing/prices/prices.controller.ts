@@ -1,10 +1,10 @@
 import { Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
-import { Access } from '../../http/access.js';
-import { JsonBody } from '../../http/body.js';
-import { type Page, PageOf, PageQuery } from '../../http/paging.js';
-import { Price } from './price.entity.js';
-import { NewPrice, Prices } from './prices.js';
+import { Access } from '../../platform/http/access.js';
+import { JsonBody } from '../../platform/http/body.js';
+import { type Page, PageOf, PageQuery } from '../../platform/http/paging.js';
+import { Price } from '../../database/entities/price.entity.js';
+import { NewPrice, PricesService } from './prices.service.js';
 
 const EXAMPLE: NewPrice = { inputMicrosPerMillion: '20000000', outputMicrosPerMillion: '0' };
 
@@ -12,7 +12,7 @@ const EXAMPLE: NewPrice = { inputMicrosPerMillion: '20000000', outputMicrosPerMi
 @Access('admin')
 @Controller('v1/admin/prices')
 export class PricesController {
-  constructor(private readonly prices: Prices) {}
+  constructor(private readonly prices: PricesService) {}
 
   @Get()
   @ApiOperation({ summary: 'List the prices; an engine without one is free' })

@@ -1,7 +1,7 @@
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../../database/clock.js';
 import { HAS_LIVE_LEASE } from '../../segments/lease.js';
-import { giveBack } from '../allowance/allowance.js';
+import { giveBack } from '../quota.js';
 import { append, type Entry } from '../ledger/append.js';
 import { BILL } from '../policy.js';
 

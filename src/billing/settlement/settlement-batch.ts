@@ -2,8 +2,8 @@ import { Injectable, Logger } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import { DatabaseBusyError, DatabaseUnavailableError } from '../../database/errors.js';
-import { SerialTask } from '../../lifecycle/serial-task.js';
-import { metrics } from '../../metrics/metrics.js';
+import { SerialTask } from '../../platform/serial-task.js';
+import { metrics } from '../../platform/metrics.js';
 import { bill, idsOf, lockDue, postpone, settle } from './settle.js';
 
 const TICK_MS = 1000;

@@ -1,16 +1,16 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { CurrentCaller } from '../../accounts/access.guard.js';
-import type { Caller } from '../../accounts/keys.js';
-import { Access } from '../../http/access.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { Access } from '../../platform/http/access.js';
 import { Period } from '../period.js';
 import { AdminUsageQuery, UsageReport } from './usage.dto.js';
-import { Usage } from './usage.js';
+import { UsageService } from './usage.service.js';
 
 @Controller('v1')
 @ApiOkResponse({ type: UsageReport })
 export class UsageController {
-  constructor(private readonly usage: Usage) {}
+  constructor(private readonly usage: UsageService) {}
 
   @Get('usage')
   @Access('account')

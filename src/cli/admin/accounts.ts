@@ -1,7 +1,7 @@
-import type { Account } from '../../accounts/account.entity.js';
+import type { Account } from '../../database/entities/account.entity.js';
 import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
-import { Accounts } from '../../accounts/accounts.js';
-import { checkFields } from '../../http/fields.js';
+import { AccountsService } from '../../accounts/accounts.service.js';
+import { checkFields } from '../../platform/http/fields.js';
 import { UsageError } from '../failure.js';
 import { type Columns, table } from '../output.js';
 import { idOf } from './arguments.js';
@@ -19,22 +19,22 @@ const COLUMNS: Columns<Account> = {
 
 export async function createAccount(session: Session, name: string, limits: object): Promise<void> {
   const fields = checkFields(NewAccount, { name, ...parseLimits(limits) });
-  answer(session, await new Accounts(session.database).create(fields));
+  answer(session, await new AccountsService(session.database).create(fields));
 }
 
 export async function listAccounts(session: Session): Promise<void> {
-  const list = await wholeList((page) => new Accounts(session.database).list(page));
+  const list = await wholeList((page) => new AccountsService(session.database).list(page));
   session.answer(list, table(list.data, COLUMNS));
 }
 
 export async function showAccount(session: Session, id: string): Promise<void> {
-  answer(session, await new Accounts(session.database).get(idOf('account', id)));
+  answer(session, await new AccountsService(session.database).get(idOf('account', id)));
 }
 
 export async function changeAccount(session: Session, id: string, given: object): Promise<void> {
   if (Object.keys(given).length === 0) throw new UsageError('Give an option to change.');
   const changes = checkFields(AccountChanges, parseLimits(given));
-  answer(session, await new Accounts(session.database).change(idOf('account', id), changes));
+  answer(session, await new AccountsService(session.database).change(idOf('account', id), changes));
 }
 
 export function suspendAccount(session: Session, id: string): Promise<void> {

@@ -1,13 +1,17 @@
 import { pipeline } from 'node:stream/promises';
 import { writeCsv } from '../../billing/ledger/csv.js';
-import { AdminRecordsQuery, Ledger, type ShownRecord } from '../../billing/ledger/ledger.js';
-import { checkFields } from '../../http/fields.js';
+import {
+  AdminRecordsQuery,
+  LedgerService,
+  type ShownRecord,
+} from '../../billing/ledger/ledger.service.js';
+import { checkFields } from '../../platform/http/fields.js';
 import { type Options, scopeOf } from './arguments.js';
 import type { Session } from './session.js';
 
 export async function exportRecords({ database, json }: Session, options: Options): Promise<void> {
   const query = checkFields(AdminRecordsQuery, { ...scopeOf(options), after: options.after });
-  const records = await new Ledger(database).all(query, 'admin');
+  const records = await new LedgerService(database).all(query, 'admin');
   if (json) await pipeline(asOnePage(records), process.stdout);
   else await writeCsv(records, 'admin', process.stdout);
 }

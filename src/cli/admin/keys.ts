@@ -1,17 +1,17 @@
-import { Keys } from '../../accounts/keys.js';
+import { KeysService } from '../../accounts/keys.service.js';
 import { print, table } from '../output.js';
 import { idOf } from './arguments.js';
 import type { Session } from './session.js';
 import { wholeList } from './whole-list.js';
 
 export async function createKey(session: Session, account: string): Promise<void> {
-  const issued = await new Keys(session.database).issue(idOf('account', account));
+  const issued = await new KeysService(session.database).issue(idOf('account', account));
   session.answer(issued, table([issued], { ID: ({ id }) => id, KEY: ({ key }) => key }));
 }
 
 export async function listKeys(session: Session, account: string): Promise<void> {
   const list = await wholeList((page) =>
-    new Keys(session.database).list(idOf('account', account), page),
+    new KeysService(session.database).list(idOf('account', account), page),
   );
   session.answer(
     list,
@@ -26,6 +26,6 @@ export async function listKeys(session: Session, account: string): Promise<void>
 
 /** The route answers with no body, so `--json` prints nothing. */
 export async function revokeKey(session: Session, account: string, key: string): Promise<void> {
-  await new Keys(session.database).revoke(idOf('account', account), idOf('key', key));
+  await new KeysService(session.database).revoke(idOf('account', account), idOf('key', key));
   if (!session.json) print([`Key ${key} is revoked.`]);
 }

@@ -1,6 +1,6 @@
-import type { Price } from '../../billing/prices/price.entity.js';
-import { NewPrice, Prices } from '../../billing/prices/prices.js';
-import { checkFields } from '../../http/fields.js';
+import type { Price } from '../../database/entities/price.entity.js';
+import { NewPrice, PricesService } from '../../billing/prices/prices.service.js';
+import { checkFields } from '../../platform/http/fields.js';
 import { type Columns, inUnits, table } from '../output.js';
 import type { Session } from './session.js';
 import { wholeList } from './whole-list.js';
@@ -25,8 +25,8 @@ export async function setPrice(session: Session, engine: string, given: object):
 }
 
 /** Refuses a CURRENCY that is not the database's, as the start of an API node does. */
-export async function openPrices({ database, settings }: Session): Promise<Prices> {
-  const prices = new Prices(database, settings);
+export async function openPrices({ database, settings }: Session): Promise<PricesService> {
+  const prices = new PricesService(database, settings);
   await prices.onModuleInit();
   return prices;
 }

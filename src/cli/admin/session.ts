@@ -1,12 +1,12 @@
 import { Logger } from '@nestjs/common';
-import { ENTITIES } from '../../app/entities.js';
-import { Env, SetupError } from '../../config/env.js';
-import { loadEnvironment } from '../../config/environment.js';
-import { Settings } from '../../config/settings.js';
+import { ENTITIES } from '../../database/entities/index.js';
+import { Env, SetupError } from '../../platform/settings/env.js';
+import { loadEnvironment } from '../../platform/settings/environment.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { Database } from '../../database/database.js';
 import { asSetupError } from '../../database/errors.js';
 import { openDatabase } from '../../database/open-database.js';
-import { dataDirOf, runningDatabaseUrl } from '../../local/data-dir.js';
+import { dataDirOf, runningDatabaseUrl } from '../local/data-dir.js';
 import { exitWhenOutputFails } from '../failure.js';
 import { complain, print } from '../output.js';
 

@@ -1,6 +1,6 @@
 import { AdminUsageQuery, type Totals } from '../../billing/usage/usage.dto.js';
-import { Usage } from '../../billing/usage/usage.js';
-import { checkFields } from '../../http/fields.js';
+import { UsageService } from '../../billing/usage/usage.service.js';
+import { checkFields } from '../../platform/http/fields.js';
 import { type Columns, inUnits, table } from '../output.js';
 import { type Options, scopeOf } from './arguments.js';
 import { openPrices } from './prices.js';
@@ -10,7 +10,7 @@ export async function showUsage(session: Session, options: Options): Promise<voi
   const query = checkFields(AdminUsageQuery, scopeOf(options));
   // Refuses a CURRENCY that is not the database's.
   await openPrices(session);
-  const report = await new Usage(session.database, session.settings).report(query);
+  const report = await new UsageService(session.database, session.settings).report(query);
   const totals: Columns<Totals> = {
     REQUESTS: (row) => row.requests,
     INPUT: (row) => row.inputCharacters,

@@ -1,4 +1,4 @@
-import { MAX_PAGE_SIZE, type Page, type PageQuery } from '../../http/paging.js';
+import { MAX_PAGE_SIZE, type Page, type PageQuery } from '../../platform/http/paging.js';
 
 /** Every page of a list, as one. */
 export async function wholeList<T>(read: (page: PageQuery) => Promise<Page<T>>): Promise<Page<T>> {

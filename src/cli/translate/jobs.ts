@@ -1,6 +1,6 @@
 import { accessSync, constants, mkdirSync, type BigIntStats, statSync } from 'node:fs';
 import { dirname, extname, join, parse, resolve } from 'node:path';
-import type { Format } from '../../text/document.js';
+import type { Format } from '../../documents/document.js';
 import { Failure, UsageError } from '../failure.js';
 import type { TranslateOptions } from './command.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { SingleBar } from 'cli-progress';
-import { Env } from '../../config/env.js';
-import { loadEnvironment } from '../../config/environment.js';
+import { Env } from '../../platform/settings/env.js';
+import { loadEnvironment } from '../../platform/settings/environment.js';
 import type { RequestView } from '../../requests/reading/view.dto.js';
 import { EXIT, exitWhenOutputFails, Failure, Interruption, report } from '../failure.js';
 import { complain, printable } from '../output.js';

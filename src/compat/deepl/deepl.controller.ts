@@ -2,14 +2,14 @@ import { Controller, Get, HttpCode, Post, Query, Res, UseFilters, UseGuards } fr
 import { ApiOkResponse, ApiOperation, ApiSecurity, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
-import type { Caller } from '../../accounts/keys.js';
-import { Usage } from '../../billing/usage/usage.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { UsageService } from '../../billing/usage/usage.service.js';
 import { canonicalLanguage } from '../../engines/languages.js';
-import { Access } from '../../http/access.js';
-import { checkFields } from '../../http/fields.js';
+import { Access } from '../../platform/http/access.js';
+import { checkFields } from '../../platform/http/fields.js';
 import type { NewRequest } from '../../requests/http/request-fields.dto.js';
-import { MAX_SEGMENT_CHARACTERS } from '../../text/limits.js';
-import { baseLanguage } from '../../text/scripts.js';
+import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
+import { baseLanguage } from '../../documents/scripts.js';
 import { RefusesWith, TakesBody } from '../docs.js';
 import { Languages } from '../languages.js';
 import { readParameters } from '../parameters.js';
@@ -37,7 +37,7 @@ export class DeeplController {
   constructor(
     private readonly translator: Translator,
     private readonly languages: Languages,
-    private readonly usage: Usage,
+    private readonly usage: UsageService,
   ) {}
 
   @Post('v2/translate')

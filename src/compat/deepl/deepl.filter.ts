@@ -1,7 +1,7 @@
 import { Catch } from '@nestjs/common';
 import type { Response } from 'express';
-import { ProblemFilter } from '../../http/problem.filter.js';
-import type { Problem, ProblemCode } from '../../http/problem.js';
+import { ProblemFilter } from '../../platform/http/problem.filter.js';
+import type { Problem, ProblemCode } from '../../platform/http/problem.js';
 import { EngineFailure, messageOf } from '../refusals.js';
 
 const NAMES = { text: 'text', sourceLang: 'source_lang', targetLang: 'target_lang' };

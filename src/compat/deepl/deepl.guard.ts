@@ -1,11 +1,11 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Request } from 'express';
-import { type Caller, Keys } from '../../accounts/keys.js';
-import { Problem } from '../../http/problem.js';
+import { type Caller, KeysService } from '../../accounts/keys.service.js';
+import { Problem } from '../../platform/http/problem.js';
 
 @Injectable()
 export class DeeplGuard implements CanActivate {
-  constructor(private readonly keys: Keys) {}
+  constructor(private readonly keys: KeysService) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<Request & { caller?: Caller }>();

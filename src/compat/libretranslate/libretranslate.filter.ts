@@ -1,7 +1,7 @@
 import { Catch } from '@nestjs/common';
 import type { Response } from 'express';
-import { ProblemFilter } from '../../http/problem.filter.js';
-import type { Problem, ProblemCode } from '../../http/problem.js';
+import { ProblemFilter } from '../../platform/http/problem.filter.js';
+import type { Problem, ProblemCode } from '../../platform/http/problem.js';
 import { messageOf } from '../refusals.js';
 
 const NAMES = { text: 'q', sourceLang: 'source', targetLang: 'target' };

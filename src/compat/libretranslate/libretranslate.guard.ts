@@ -5,8 +5,8 @@ import {
   Injectable,
 } from '@nestjs/common';
 import type { Request } from 'express';
-import { type Caller, Keys } from '../../accounts/keys.js';
-import { Problem } from '../../http/problem.js';
+import { type Caller, KeysService } from '../../accounts/keys.service.js';
+import { Problem } from '../../platform/http/problem.js';
 import { type Parameters, readParameters } from '../parameters.js';
 
 type Read = Request & { caller?: Caller; fields?: Parameters };
@@ -19,7 +19,7 @@ export const LibreFields = createParamDecorator(
 /** This protocol puts the key in the body, so here the body is read before its sender is known. */
 @Injectable()
 export class LibreTranslateGuard implements CanActivate {
-  constructor(private readonly keys: Keys) {}
+  constructor(private readonly keys: KeysService) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<Read>();

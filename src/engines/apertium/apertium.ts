@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { SetupError } from '../../config/env.js';
+import { SetupError } from '../../platform/settings/env.js';
 import { keepingEdges } from '../edges.js';
 import type { EngineType } from '../engine-type.js';
 import type { Engine, EngineCall } from '../engine.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Piscina } from 'piscina';
-import { SetupError } from '../../config/env.js';
+import { SetupError } from '../../platform/settings/env.js';
 import type { EngineType } from '../engine-type.js';
 import { EngineError, type Engine, type EngineCall } from '../engine.js';
 import { aborted, boundedPause, failed } from '../failures.js';

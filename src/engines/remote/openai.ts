@@ -1,4 +1,4 @@
-import { SetupError } from '../../config/env.js';
+import { SetupError } from '../../platform/settings/env.js';
 import { keepingEdges } from '../edges.js';
 import type { EngineSettings, EngineType } from '../engine-type.js';
 import type { EngineCall } from '../engine.js';

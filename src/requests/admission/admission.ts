@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
-import type { Caller } from '../../accounts/keys.js';
-import { Prices } from '../../billing/prices/prices.js';
-import { Settings } from '../../config/settings.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { PricesService } from '../../billing/prices/prices.service.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { Database } from '../../database/database.js';
 import { CommitUnknownError } from '../../database/errors.js';
-import { Problem } from '../../http/problem.js';
-import { Turnstile } from '../../lifecycle/turnstile.js';
-import { within } from '../../lifecycle/within.js';
-import { laneOf } from '../../segments/line.js';
-import { Closer } from '../closing/closer.js';
+import { Problem } from '../../platform/http/problem.js';
+import { KeyedMutex } from '../../platform/keyed-mutex.js';
+import { withTimeout } from '../../platform/with-timeout.js';
+import { sizeClassOf } from '../../segments/positions.js';
+import { RequestCloser } from '../closing/request-closer.js';
 import { outcomeUnknown, PATIENCE_MS } from '../patience.js';
-import type { Submission, Ticket } from '../submission.js';
+import type { Submission, AdmittedRequest } from '../submission.js';
 import { findEarlier, type Identity, identityOf, takeKey } from './idempotency.js';
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
@@ -30,18 +30,18 @@ export class Admission {
    * A request must see those before it in its lane to get its place. Taking turns also keeps one
    * account's burst from taking every connection.
    */
-  private readonly turnstile = new Turnstile();
+  private readonly mutex = new KeyedMutex();
 
   constructor(
     private readonly database: Database,
     private readonly planner: Planner,
-    private readonly prices: Prices,
-    private readonly closer: Closer,
+    private readonly prices: PricesService,
+    private readonly closer: RequestCloser,
     private readonly settings: Settings,
   ) {}
 
   /** Stores the request, or finds the one that its idempotency key already names. */
-  async admit(caller: Caller, submission: Submission): Promise<Ticket> {
+  async admit(caller: Caller, submission: Submission): Promise<AdmittedRequest> {
     const { fields, idempotencyKey: key } = submission;
     assertWithinLimits(fields.input);
     const id = newId();
@@ -62,10 +62,10 @@ export class Admission {
     return this.storeInTime(draft, identity);
   }
 
-  private storeInTime(draft: Draft, identity: Identity | undefined): Promise<Ticket> {
+  private storeInTime(draft: Draft, identity: Identity | undefined): Promise<AdmittedRequest> {
     const race: Race = { state: 'open', id: draft.id };
-    const lane = `${draft.accountId} ${draft.plan.engine.name} ${laneOf(draft.plan.segments.length)}`;
-    const stored = this.turnstile.pass(lane, () =>
+    const lane = `${draft.accountId} ${draft.plan.engine.name} ${sizeClassOf(draft.plan.segments.length)}`;
+    const stored = this.mutex.run(lane, () =>
       this.commit(draft, identity, race).catch(async (error: unknown) => {
         if (!isFull(error)) throw error;
         // Quota and backlog may be held by requests that are over, but not yet swept.
@@ -73,14 +73,18 @@ export class Admission {
         return this.commit(draft, identity, race);
       }),
     );
-    return within(draft.fields.deadlineMs + PATIENCE_MS, stored, () => {
+    return withTimeout(draft.fields.deadlineMs + PATIENCE_MS, stored, () => {
       if (race.state === 'committing') throw outcomeUnknown(race.id);
       race.state = 'abandoned';
       throw notInTime();
     });
   }
 
-  private async commit(draft: Draft, identity: Identity | undefined, race: Race): Promise<Ticket> {
+  private async commit(
+    draft: Draft,
+    identity: Identity | undefined,
+    race: Race,
+  ): Promise<AdmittedRequest> {
     if (race.state === 'abandoned') throw notInTime();
     try {
       return await this.database.transaction(async (db) => {

@@ -1,10 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import { hashOf } from '../../accounts/secrets.js';
-import { MeteringRecord } from '../../billing/ledger/metering-record.entity.js';
+import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import { NOW } from '../../database/clock.js';
-import { Problem } from '../../http/problem.js';
+import { Problem } from '../../platform/http/problem.js';
 import { settled } from '../reading/settled.js';
-import type { Fields, Ticket } from '../submission.js';
+import type { Fields, AdmittedRequest } from '../submission.js';
 
 export interface Identity {
   accountId: string;
@@ -42,7 +42,7 @@ export async function findEarlier(
   db: EntityManager,
   key: Identity,
   ownId: string,
-): Promise<Ticket | undefined> {
+): Promise<AdmittedRequest | undefined> {
   const [earlier] = await db.query<Earlier[]>(
     `SELECT k.request_id AS id, r.fingerprint, r.total_segments AS segments,
        TIMESTAMPDIFF(MICROSECOND, ${NOW}, r.deadline_at) AS leftUs

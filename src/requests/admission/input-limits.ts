@@ -1,6 +1,6 @@
-import { Problem } from '../../http/problem.js';
-import { countCharacters } from '../../text/characters.js';
-import { MAX_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../../text/limits.js';
+import { Problem } from '../../platform/http/problem.js';
+import { countCharacters } from '../../documents/characters.js';
+import { MAX_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../../platform/limits.js';
 import type { Input } from '../submission.js';
 
 export function assertWithinLimits(input: Input): void {

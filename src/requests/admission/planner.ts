@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog } from '../../catalog/catalog.js';
-import { chooseRoute, type Route } from '../../catalog/route.js';
-import { Settings } from '../../config/settings.js';
-import { countCharacters } from '../../text/characters.js';
-import type { SplitSegment } from '../../text/document.js';
+import { CatalogService } from '../../engines/catalog/catalog.service.js';
+import { chooseRoute, type Route } from '../../engines/catalog/route.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { countCharacters } from '../../documents/characters.js';
+import type { SplitSegment } from '../../documents/document.js';
 import type { Fields } from '../submission.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 
@@ -16,7 +16,7 @@ export interface Plan extends Route {
 @Injectable()
 export class Planner {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: CatalogService,
     private readonly threads: TextThreads,
     private readonly settings: Settings,
   ) {}

@@ -1,13 +1,13 @@
 import type { EntityManager } from 'typeorm';
-import type { Caller } from '../../accounts/keys.js';
-import { quote, reserve } from '../../billing/allowance/allowance.js';
-import type { Priced } from '../../billing/prices/price.entity.js';
-import { Problem } from '../../http/problem.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { checkQuota, reserveQuota } from '../../billing/quota.js';
+import type { Priced } from '../../database/entities/price.entity.js';
+import { Problem } from '../../platform/http/problem.js';
 import { enqueue, pendingRow } from '../../segments/enqueue.js';
-import { findStretch } from '../../segments/line.js';
+import { findRange } from '../../segments/positions.js';
 import { headOfLine } from '../../segments/pending.js';
-import { StoredRequest } from '../request.entity.js';
-import type { Submission, Ticket } from '../submission.js';
+import { StoredRequest } from '../../database/entities/request.entity.js';
+import type { Submission, AdmittedRequest } from '../submission.js';
 import type { Plan } from './planner.js';
 
 export interface Draft extends Caller, Submission {
@@ -23,22 +23,26 @@ export interface Draft extends Caller, Submission {
  * twice: first without a lock, so that a refusal is quick, and last under the account's lock, so
  * that they hold across nodes and a large insert keeps nobody waiting.
  */
-export async function store(db: EntityManager, draft: Draft, price: Priced): Promise<Ticket> {
+export async function store(
+  db: EntityManager,
+  draft: Draft,
+  price: Priced,
+): Promise<AdmittedRequest> {
   const { id, accountId, keyId, fields, plan } = draft;
   const characters = plan.segments.reduce((sum, segment) => sum + segment.characters, 0);
-  const reservation = await quote(db, accountId, characters);
+  const reservation = await checkQuota(db, accountId, characters);
   const { admittedAt } = reservation;
   const deadline = performance.now() + fields.deadlineMs;
   const engine = plan.engine.name;
 
   const active = await activeRequests(db, accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
-  const stretch = findStretch(
+  const stretch = findRange(
     plan.segments.length,
     await headOfLine(db, engine),
     active
       .filter((other) => other.engine === engine)
-      .map(({ segments, low, high }) => ({ segments, firstPlace: +low, lastPlace: +high })),
+      .map(({ segments, low, high }) => ({ segments, firstPosition: +low, lastPosition: +high })),
   );
 
   const request: StoredRequest = {
@@ -59,8 +63,8 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
     delivered: false,
     swept: false,
     totalSegments: stretch.segments,
-    firstPlace: stretch.firstPlace,
-    lastPlace: stretch.lastPlace,
+    firstPosition: stretch.firstPosition,
+    lastPosition: stretch.lastPosition,
     reservedCharacters: characters,
     retentionMs: draft.retentionMs,
     createdAt: admittedAt,
@@ -74,7 +78,7 @@ export async function store(db: EntityManager, draft: Draft, price: Priced): Pro
   await enqueue(db, { id, engine }, plan.segments, stretch);
   const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
 
-  await reserve(db, reservation);
+  await reserveQuota(db, reservation);
   assertBacklog(await countActive(db, accountId), draft.maxBacklog);
   return { id, segments: stretch.segments, deadline, joined: false, stored };
 }

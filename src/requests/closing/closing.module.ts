@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
-import { Closer } from './closer.js';
+import { RequestCloser } from './request-closer.js';
 import { Housekeeping } from './housekeeping.js';
 
 /** Every role closes the requests that it finds to be over. */
-@Module({ providers: [Closer], exports: [Closer] })
+@Module({ providers: [RequestCloser], exports: [RequestCloser] })
 export class ClosingModule {}
 
 /** For the settler role. */

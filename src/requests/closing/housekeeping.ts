@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { NOW } from '../../database/clock.js';
 import { Database, type Written } from '../../database/database.js';
-import { SerialTask } from '../../lifecycle/serial-task.js';
-import { Closer } from './closer.js';
+import { SerialTask } from '../../platform/serial-task.js';
+import { RequestCloser } from './request-closer.js';
 
 const FORGET_KEYS = 1000;
 
@@ -15,7 +15,7 @@ export class Housekeeping {
 
   constructor(
     private readonly database: Database,
-    private readonly closer: Closer,
+    private readonly closer: RequestCloser,
   ) {}
 
   @Interval(1000)

@@ -1,13 +1,13 @@
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { Access } from '../../http/access.js';
-import { type Page, PageOf } from '../../http/paging.js';
-import { ID_PARAM } from '../../http/rules.js';
+import { Access } from '../../platform/http/access.js';
+import { type Page, PageOf } from '../../platform/http/paging.js';
+import { ID_PARAM } from '../../platform/http/rules.js';
 import { RequestReader } from '../reading/request-reader.js';
 import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';
 import { adminSummaryOf } from '../reading/view.js';
-import { Requests } from '../requests.js';
+import { RequestsService } from '../requests.service.js';
 import { AdminRequestsQuery } from './request-fields.dto.js';
 import { sendView } from './send-view.js';
 
@@ -16,7 +16,7 @@ import { sendView } from './send-view.js';
 @Controller('v1/admin/requests')
 export class AdminRequestsController {
   constructor(
-    private readonly requests: Requests,
+    private readonly requests: RequestsService,
     private readonly reader: RequestReader,
   ) {}
 

@@ -1,5 +1,5 @@
 import type { Response } from 'express';
-import type { Waiter } from '../requests.js';
+import type { Waiter } from '../requests.service.js';
 
 export function waiterOn(response: Response): Waiter {
   return {

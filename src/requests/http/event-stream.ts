@@ -1,9 +1,9 @@
 import type { Response } from 'express';
-import { asProblem, problemBody } from '../../http/problem.filter.js';
+import { asProblem, problemBody } from '../../platform/http/problem.filter.js';
 import type { SegmentRow } from '../../segments/read-segments.js';
 import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
 import { segmentViewOf } from '../reading/view.js';
-import type { Waiter } from '../requests.js';
+import type { Waiter } from '../requests.service.js';
 import type { Follower } from '../waiting/fan-in.js';
 import { waiterOn } from './connection.js';
 

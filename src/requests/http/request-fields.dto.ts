@@ -2,10 +2,10 @@ import { IntersectionType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import { OneAccount } from '../../billing/period.js';
 import { canonicalLanguage } from '../../engines/languages.js';
-import { PageQuery } from '../../http/paging.js';
-import { IsWholeNumber, MustBe, Optional } from '../../http/rules.js';
-import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../text/document.js';
-import { MAX_SEGMENT_CHARACTERS } from '../../text/limits.js';
+import { PageQuery } from '../../platform/http/paging.js';
+import { IsWholeNumber, MustBe, Optional } from '../../platform/http/rules.js';
+import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
 import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
   type Fallback,
@@ -13,7 +13,7 @@ import {
   MAX_LANGUAGE_LENGTH,
   REQUEST_STATUSES,
   type RequestStatus,
-} from '../request.entity.js';
+} from '../../database/entities/request.entity.js';
 import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,

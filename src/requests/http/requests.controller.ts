@@ -2,14 +2,14 @@ import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/comm
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
-import type { Caller } from '../../accounts/keys.js';
-import { Access } from '../../http/access.js';
-import { type Page, PageOf } from '../../http/paging.js';
-import { ID_PARAM } from '../../http/rules.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { Access } from '../../platform/http/access.js';
+import { type Page, PageOf } from '../../platform/http/paging.js';
+import { ID_PARAM } from '../../platform/http/rules.js';
 import { RequestReader, type Scope } from '../reading/request-reader.js';
 import { RequestSummary, RequestView } from '../reading/view.dto.js';
 import { summaryOf } from '../reading/view.js';
-import { Requests } from '../requests.js';
+import { RequestsService } from '../requests.service.js';
 import { waiterOn } from './connection.js';
 import { EventStream, wantsEvents } from './event-stream.js';
 import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
@@ -27,7 +27,7 @@ function scopeOf({ accountId }: Caller): Required<Scope> {
 @Controller('v1/requests')
 export class RequestsController {
   constructor(
-    private readonly requests: Requests,
+    private readonly requests: RequestsService,
     private readonly submissions: SubmissionReader,
     private readonly reader: RequestReader,
   ) {}

@@ -1,11 +1,11 @@
 import type { MIMEType } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
-import type { Caller } from '../../accounts/keys.js';
+import type { Caller } from '../../accounts/keys.service.js';
 import { canonicalLanguage } from '../../engines/languages.js';
-import { isJson, mediaTypeOf, readBody, readJson } from '../../http/body.js';
-import { checkFields, checkQuery } from '../../http/fields.js';
-import { Problem } from '../../http/problem.js';
+import { isJson, mediaTypeOf, readBody, readJson } from '../../platform/http/body.js';
+import { checkFields, checkQuery } from '../../platform/http/fields.js';
+import { Problem } from '../../platform/http/problem.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import {
   DEFAULT_DEADLINE_MS,

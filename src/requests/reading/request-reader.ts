@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Ledger } from '../../billing/ledger/ledger.js';
+import { LedgerService } from '../../billing/ledger/ledger.service.js';
 import type { Policy } from '../../billing/policy.js';
 import { readClock } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
-import { type Page, pageByCreation, type PageQuery } from '../../http/paging.js';
-import { Problem } from '../../http/problem.js';
+import { type Page, pageByCreation, type PageQuery } from '../../platform/http/paging.js';
+import { Problem } from '../../platform/http/problem.js';
 import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
-import { Closer, IS_OVER } from '../closing/closer.js';
-import { type RequestStatus, StoredRequest } from '../request.entity.js';
+import { RequestCloser, IS_OVER } from '../closing/request-closer.js';
+import { type RequestStatus, StoredRequest } from '../../database/entities/request.entity.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
 import { mapSlices } from './slices.js';
 import type { RequestSummary, RequestView } from './view.dto.js';
-import { type Reading, segmentViewOf, summaryOf, tallyOf } from './view.js';
+import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
 
 /** The requests that a reader may see. An admin's scope is empty. */
 export interface Scope {
@@ -25,8 +25,8 @@ export interface Scope {
 export class RequestReader {
   constructor(
     private readonly database: Database,
-    private readonly closer: Closer,
-    private readonly ledger: Ledger,
+    private readonly closer: RequestCloser,
+    private readonly ledger: LedgerService,
     private readonly threads: TextThreads,
   ) {}
 
@@ -34,7 +34,7 @@ export class RequestReader {
     return this.show(await this.read(scope, id));
   }
 
-  async read(scope: Scope, id: string): Promise<Reading> {
+  async read(scope: Scope, id: string): Promise<RequestSnapshot> {
     const request = await this.find(scope, id, true);
     const rows = await this.database.run((db) => readSegments(db, id));
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
@@ -43,7 +43,7 @@ export class RequestReader {
   }
 
   /** Needs no database, so however long it takes is no sign of an outage. */
-  async show({ request, rows }: Reading): Promise<RequestView> {
+  async show({ request, rows }: RequestSnapshot): Promise<RequestView> {
     const summary = summaryOf(request, rows.map(tallyOf));
     const slices = await mapSlices(rows, (slice) =>
       slice.map((row) => segmentViewOf(row, request)),

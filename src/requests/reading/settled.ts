@@ -1,6 +1,6 @@
-import { show } from '../../billing/ledger/ledger.js';
-import type { MeteringRecord } from '../../billing/ledger/metering-record.entity.js';
-import { Problem } from '../../http/problem.js';
+import { show } from '../../billing/ledger/ledger.service.js';
+import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
+import { Problem } from '../../platform/http/problem.js';
 
 export function settled(record: MeteringRecord): Problem {
   return new Problem(

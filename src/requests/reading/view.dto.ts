@@ -1,5 +1,5 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { REQUEST_STATUSES, type RequestStatus } from '../request.entity.js';
+import { REQUEST_STATUSES, type RequestStatus } from '../../database/entities/request.entity.js';
 
 const SEGMENT_STATUSES = [
   'pending',

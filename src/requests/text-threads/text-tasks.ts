@@ -1,7 +1,7 @@
-import { decode } from '../../text/decode.js';
-import { detectLanguage } from '../../text/detect.js';
-import { DocumentError } from '../../text/document.js';
-import { split } from '../../text/split.js';
+import { decode } from '../../documents/decode.js';
+import { detectLanguage } from '../../documents/detect.js';
+import { DocumentError } from '../../documents/document.js';
+import { split } from '../../documents/split.js';
 
 const TASKS = { decode, detectLanguage, split };
 

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Piscina } from 'piscina';
-import { Turnstile } from '../../lifecycle/turnstile.js';
-import { assemble } from '../../text/assemble.js';
-import { DocumentError } from '../../text/document.js';
+import { KeyedMutex } from '../../platform/keyed-mutex.js';
+import { assemble } from '../../documents/assemble.js';
+import { DocumentError } from '../../documents/document.js';
 import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */
@@ -17,7 +17,7 @@ export class TextThreads {
   private readonly reading = poolOf<Task, Reply>('./text-tasks.js', READING_NICE);
   /** An answer that is due must not wait behind documents that are not even admitted. */
   private readonly assembling = poolOf<unknown[], string | string[]>('./assemble-task.js');
-  private readonly turnstile = new Turnstile();
+  private readonly mutex = new KeyedMutex();
 
   /** An account gets one thread at a time, which leaves one for the others. */
   async run<Name extends keyof Tasks>(
@@ -27,7 +27,7 @@ export class TextThreads {
   ): Promise<ReturnType<Tasks[Name]>> {
     const reply =
       sizeOf(args) > INLINE_READING
-        ? await this.turnstile.pass(accountId, () => this.reading.run({ name, args }))
+        ? await this.mutex.run(accountId, () => this.reading.run({ name, args }))
         : perform({ name, args });
     if ('code' in reply) throw new DocumentError(reply.code, reply.message);
     return reply.value as ReturnType<Tasks[Name]>;

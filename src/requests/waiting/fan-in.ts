@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Database } from '../../database/database.js';
-import { SerialTask } from '../../lifecycle/serial-task.js';
-import { metrics } from '../../metrics/metrics.js';
+import { SerialTask } from '../../platform/serial-task.js';
+import { metrics } from '../../platform/metrics.js';
 import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
-import { IS_OVER } from '../closing/closer.js';
+import { IS_OVER } from '../closing/request-closer.js';
 
 /** A waiter is polled at a share of its age, so polling adds under 2% to a wait at worst. */
 const SHARE_OF_AGE = 1 / 64;

@@ -1,0 +1,34 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Database } from '../../database/database.js';
+import { Access } from '../../platform/http/access.js';
+import { Problem } from '../../platform/http/problem.js';
+import { Shutdown } from '../../platform/shutdown.js';
+
+const OK = { status: 'ok' };
+
+@ApiTags('Health')
+@Access('open')
+@ApiOkResponse({ example: OK })
+@Controller('health')
+export class HealthController {
+  constructor(
+    private readonly database: Database,
+    private readonly shutdown: Shutdown,
+  ) {}
+
+  @Get('live')
+  @ApiOperation({ summary: 'Whether the process runs, with or without its database' })
+  live(): typeof OK {
+    return OK;
+  }
+
+  @Get('ready')
+  @ApiOperation({ summary: 'Whether the process can take work' })
+  async ready(): Promise<typeof OK> {
+    if (this.shutdown.stopping) throw new Problem('unavailable', 'This process is shutting down.');
+    // Matches no row, but is refused by a server that has turned read-only.
+    await this.database.query('UPDATE engines SET name = name WHERE FALSE');
+    return OK;
+  }
+}

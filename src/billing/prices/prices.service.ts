@@ -1,0 +1,99 @@
+import { Injectable } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import { type EntityManager, MoreThan } from 'typeorm';
+import { SetupError } from '../../platform/settings/env.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { Database } from '../../database/database.js';
+import { isEngineName } from '../../engines/engine.js';
+import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
+import { Problem } from '../../platform/http/problem.js';
+import { MustBe } from '../../platform/http/rules.js';
+import { Price, type Priced } from '../../database/entities/price.entity.js';
+
+/** At 15 digits, the amount of the largest request still fits 64 bits. */
+const IsMicros = MustBe(
+  'a string of at most 15 digits, such as "20000000" for 20 a million characters',
+  (value) => ['string', 'number'].includes(typeof value) && /^\d{1,15}$/.test(String(value)),
+);
+
+export class NewPrice {
+  @ApiProperty({ type: String, example: '20000000' })
+  @IsMicros
+  inputMicrosPerMillion!: string | number;
+
+  @ApiProperty({ type: String, example: '0' })
+  @IsMicros
+  outputMicrosPerMillion!: string | number;
+}
+
+/** The first price fixes it, since totals can add amounts up only while they have one currency. */
+export async function currencyOf(db: EntityManager, settings: Settings): Promise<string> {
+  const [price] = await db.find(Price, { take: 1 });
+  return price?.currency ?? settings.currency;
+}
+
+@Injectable()
+export class PricesService {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const clash = await this.currencyClash();
+    if (clash) throw new SetupError(clash);
+  }
+
+  /** The engine need not be published yet, so that it is never free for a moment. */
+  async set(engine: string, fields: NewPrice): Promise<Price> {
+    if (!isEngineName(engine)) {
+      throw new Problem(
+        'invalid_request',
+        'An engine is named with up to 64 of a-z, 0-9, - and _.',
+      );
+    }
+    const clash = await this.currencyClash();
+    if (clash) throw new Problem('invalid_request', clash);
+    const price: Price = {
+      engine,
+      inputMicrosPerMillion: BigInt(fields.inputMicrosPerMillion).toString(),
+      outputMicrosPerMillion: BigInt(fields.outputMicrosPerMillion).toString(),
+      currency: this.settings.currency,
+    };
+    await this.database.run((db) => db.upsert(Price, { ...price }, ['engine']));
+    return price;
+  }
+
+  async list({ after, limit }: PageQuery): Promise<Page<Price>> {
+    if (after !== undefined && !isEngineName(after)) throw badCursor();
+    const prices = await this.database.run((db) =>
+      db.find(Price, {
+        where: { engine: MoreThan(after ?? '') },
+        order: { engine: 'ASC' },
+        take: limit,
+      }),
+    );
+    return pageOf(prices, (last) => last.engine);
+  }
+
+  /** An engine is free until its price is set. */
+  async current(db: EntityManager, engine: string): Promise<Priced> {
+    const prices = await db.query<Price[]>(
+      `SELECT engine, input_micros_per_million AS inputMicrosPerMillion, currency,
+         output_micros_per_million AS outputMicrosPerMillion FROM prices`,
+    );
+    const price = prices.find((candidate) => candidate.engine === engine);
+    return {
+      inputMicrosPerMillion: price?.inputMicrosPerMillion ?? '0',
+      outputMicrosPerMillion: price?.outputMicrosPerMillion ?? '0',
+      currency: prices[0]?.currency ?? this.settings.currency,
+    };
+  }
+
+  private async currencyClash(): Promise<string | undefined> {
+    const { currency } = this.settings;
+    const stored = await this.database.run((db) => currencyOf(db, this.settings));
+    if (stored === currency) return undefined;
+    return `CURRENCY is ${currency}, but this database has prices in ${stored}. One ledger has one currency.`;
+  }
+}

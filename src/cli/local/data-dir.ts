@@ -1,0 +1,22 @@
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import type { Env } from '../../platform/settings/env.js';
+import { PrivateServer } from './private-server.js';
+
+export function dataDirOf(env: Env): string {
+  return resolve(env.string('DATA_DIR') ?? envPaths('fanfold', { suffix: '' }).data);
+}
+
+export function keyFile(dataDir: string): string {
+  return join(dataDir, 'api-key');
+}
+
+export function databaseFolder(dataDir: string): string {
+  return join(dataDir, 'database');
+}
+
+/** The DATABASE_URL of the private server in a DATA_DIR, if it is running. */
+export function runningDatabaseUrl(dataDir: string): string | undefined {
+  const server = new PrivateServer(databaseFolder(dataDir));
+  return server.running ? server.url : undefined;
+}

@@ -1,0 +1,110 @@
+import { spawn } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
+import { delimiter, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Env } from '../../platform/settings/env.js';
+
+/** The packages that give one program, by package manager. */
+export type Packages = Partial<Record<'apt-get' | 'dnf' | 'brew', string[]>>;
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+export function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A word as a shell needs it, for commands that are shown to be pasted. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** Finds programs, and installs missing ones with the user's consent. */
+export class Installer {
+  readonly env: Env;
+
+  constructor(
+    private readonly variables: NodeJS.ProcessEnv,
+    readonly signal?: AbortSignal,
+  ) {
+    this.env = new Env(variables);
+  }
+
+  /** Every program with one of these names, on the PATH and then in `moreFolders`. */
+  find(names: string[], moreFolders: string[] = []): string[] {
+    const path = (this.env.string('PATH') ?? '').split(delimiter).filter(Boolean);
+    return [...path, ...moreFolders]
+      .flatMap((folder) => names.map((name) => resolve(folder, name)))
+      .filter(isProgram);
+  }
+
+  /** Tells whether the system's package manager installed the packages. */
+  async installPackages(what: string, packages: Packages): Promise<boolean> {
+    const [manager, names] = Object.entries(packages).find(([name]) => this.has(name)) ?? [];
+    if (manager === undefined || names === undefined) return false;
+    if (manager === 'brew') return this.install(what, [[manager, 'install', ...names]]);
+    if (!isRoot() && !this.has('sudo')) return false;
+
+    const sudo = isRoot() ? [] : process.stdin.isTTY ? ['sudo'] : ['sudo', '-n'];
+    if (manager === 'dnf') return this.install(what, [[...sudo, 'dnf', 'install', '-y', ...names]]);
+    return this.install(what, [
+      [...sudo, manager, 'update', '-qq'],
+      [...sudo, manager, 'install', '-qq', '-y', '--no-install-recommends', ...names],
+    ]);
+  }
+
+  /** Shows the commands, asks, and runs them. The last one decides whether it worked. */
+  async install(what: string, commands: string[][]): Promise<boolean> {
+    this.signal?.throwIfAborted();
+    console.error(`Fanfold needs ${what}, and can install it with:`);
+    for (const command of commands) console.error(`  ${command.map(shellWord).join(' ')}`);
+    if (!(await this.mayInstall())) return false;
+
+    let worked = false;
+    for (const command of commands) worked = await this.run(command);
+    if (!worked) console.error(`Installing ${what} failed.`);
+    return worked;
+  }
+
+  private has(name: string): boolean {
+    return this.find([name]).length > 0;
+  }
+
+  private async mayInstall(): Promise<boolean> {
+    if (isRoot() || !/^(false|0|)$/i.test(this.env.string('CI') ?? '')) return true;
+    if (!process.stdin.isTTY) {
+      console.error('Not installed: there is no terminal to ask on. CI=true installs unasked.');
+      return false;
+    }
+    process.stderr.write('Install it now? [Y/n] ');
+    // Without `terminal`, Ctrl-C stays a signal. The end of input is a no.
+    const lines = createInterface({ input: process.stdin, terminal: false, signal: this.signal });
+    const answer = await new Promise<string>((done) => {
+      lines.once('line', done).once('close', () => done('no'));
+    });
+    lines.close();
+    this.signal?.throwIfAborted();
+    return /^(y|yes|)$/i.test(answer.trim());
+  }
+
+  /** Stays in the terminal's process group, where sudo can ask for a password. */
+  private async run([program = '', ...args]: string[]): Promise<boolean> {
+    const child = spawn(program, args, {
+      stdio: ['inherit', 2, 2],
+      env: { ...this.variables, DEBIAN_FRONTEND: 'noninteractive' },
+      signal: this.signal,
+    });
+    child.on('error', (error) => {
+      if (!this.signal?.aborted) console.error(error.message);
+    });
+    const code = await new Promise((done) => child.once('close', done));
+    this.signal?.throwIfAborted();
+    return code === 0;
+  }
+}

@@ -1,0 +1,26 @@
+import { Column, Entity, ForeignKey } from 'typeorm';
+import { count, time, uuid } from './columns.js';
+
+/**
+ * What an account has used of its limits. It is a row of its own because admissions share-lock the
+ * account through a foreign key, and would deadlock if they then updated it.
+ */
+@Entity('account_months')
+export class AccountMonth {
+  @Column({ ...uuid('account_id'), primary: true })
+  @ForeignKey('accounts', { name: 'account_months_account' })
+  accountId!: string;
+
+  @Column({ type: 'date', primary: true })
+  month!: string;
+
+  /** Input characters that are billed, plus those that unsettled requests have reserved. */
+  @Column(count('characters'))
+  characters!: number;
+
+  @Column(time('minute_started_at'))
+  minuteStartedAt!: Date;
+
+  @Column({ name: 'minute_requests', type: 'int' })
+  minuteRequests!: number;
+}

@@ -1,0 +1,30 @@
+import { ApiProperty } from '@nestjs/swagger';
+import { Column, Entity } from 'typeorm';
+import { count, nullable, time, uuid } from './columns.js';
+
+@Entity('accounts')
+export class Account {
+  @ApiProperty({ format: 'uuid' })
+  @Column({ ...uuid('id'), primary: true })
+  id!: string;
+
+  @ApiProperty()
+  @Column({ type: 'varchar', length: 200 })
+  name!: string;
+
+  @ApiProperty({ type: Number, nullable: true })
+  @Column(nullable(count('monthly_character_limit')))
+  monthlyCharacterLimit!: number | null;
+
+  @ApiProperty({ type: Number, nullable: true })
+  @Column({ name: 'requests_per_minute', type: 'int', nullable: true })
+  requestsPerMinute!: number | null;
+
+  @ApiProperty()
+  @Column({ type: 'boolean' })
+  suspended!: boolean;
+
+  @ApiProperty()
+  @Column(time('created_at'))
+  createdAt!: Date;
+}

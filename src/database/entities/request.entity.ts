@@ -1,0 +1,107 @@
+import { Column, Entity, ForeignKey, Index } from 'typeorm';
+import { POLICIES, type Policy } from '../../billing/policy.js';
+import { Priced } from './price.entity.js';
+import { ascii, count, engineName, nullable, sha256, time, uuid } from './columns.js';
+
+export const REQUEST_STATUSES = ['active', 'completed', 'cancelled'] as const;
+export type RequestStatus = (typeof REQUEST_STATUSES)[number];
+
+export const FALLBACKS = ['none', 'source'] as const;
+export type Fallback = (typeof FALLBACKS)[number];
+
+export const MAX_LANGUAGE_LENGTH = 35;
+
+/** A request, from its admission until its settlement deletes it. */
+@Entity('requests')
+@Index('by_account', ['accountId', 'createdAt'])
+// Finds the requests that are still in play without reading those that only await a settler.
+@Index('unswept', ['swept', 'accountId', 'status'])
+@Index('line_end', ['engine', 'swept', 'lastPosition'])
+@Index('to_settle', ['settleAt'])
+export class StoredRequest extends Priced {
+  @Column({ ...uuid('id'), primary: true })
+  id!: string;
+
+  @Column(uuid('account_id'))
+  @ForeignKey('accounts', { name: 'requests_account' })
+  accountId!: string;
+
+  @Column(uuid('key_id'))
+  keyId!: string;
+
+  @Column({ type: 'enum', enum: REQUEST_STATUSES })
+  status!: RequestStatus;
+
+  @Column(engineName('engine'))
+  engine!: string;
+
+  @Column(ascii('format', 16))
+  format!: string;
+
+  @Column(nullable(ascii('source_lang', MAX_LANGUAGE_LENGTH)))
+  sourceLang!: string | null;
+
+  @Column(nullable(ascii('target_lang', MAX_LANGUAGE_LENGTH)))
+  targetLang!: string | null;
+
+  /** JSON. */
+  @Column({ type: 'text', select: false })
+  params!: string;
+
+  /** All that lies between the segments. Null when the caller split the text. */
+  @Column({ type: 'mediumtext', nullable: true, select: false })
+  layout!: string | null;
+
+  @Column({ type: 'enum', enum: FALLBACKS })
+  fallback!: Fallback;
+
+  /** Of the parsed fields, when there is an idempotency key. */
+  @Column({ ...nullable(sha256('fingerprint')), select: false })
+  fingerprint!: Buffer | null;
+
+  @Column({ type: 'enum', enum: POLICIES })
+  policy!: Policy;
+
+  @Column({ type: 'boolean' })
+  delivered!: boolean;
+
+  @Column({ name: 'total_segments', type: 'int' })
+  totalSegments!: number;
+
+  /** What it holds of its account's quota. */
+  @Column({ name: 'reserved_characters', type: 'int' })
+  reservedCharacters!: number;
+
+  @Column(count('first_place'))
+  firstPosition!: number;
+
+  @Column(count('last_place'))
+  lastPosition!: number;
+
+  /** Stored, so that whoever closes the request needs no setting to do it. */
+  @Column({ name: 'retention_ms', type: 'int' })
+  retentionMs!: number;
+
+  @Column(time('created_at'))
+  createdAt!: Date;
+
+  @Column(time('deadline_at'))
+  deadlineAt!: Date;
+
+  @Column(nullable(time('closed_at')))
+  closedAt!: Date | null;
+
+  @Column(nullable(time('expires_at')))
+  expiresAt!: Date | null;
+
+  /** Closed, with no segment left in line and no quota held for nothing. */
+  @Column({ type: 'boolean' })
+  swept!: boolean;
+
+  /** When a settler looks next: `expiresAt`, and later while it has stragglers or fails. */
+  @Column(nullable(time('settle_at')))
+  settleAt!: Date | null;
+
+  @Column({ name: 'settle_error', type: 'varchar', length: 500, nullable: true })
+  settleError!: string | null;
+}

@@ -1,0 +1,77 @@
+import { Column, Entity, ForeignKey, Index } from 'typeorm';
+import { ascii, count, engineName, nullable, time, uuid } from './columns.js';
+
+/** `dropped`: its request closed first. Callers see that as `timed_out` or `cancelled`. */
+const SEGMENT_STATES = ['pending', 'processing', 'done', 'failed', 'dropped'] as const;
+export type SegmentState = (typeof SEGMENT_STATES)[number];
+
+/**
+ * The queue. A segment that waits for a retry stays `processing`, under a lease that nobody holds
+ * and that ends with the backoff. So the takeover of expired leases also serves retries.
+ */
+// Settlement empties whole pages soon enough, so InnoDB need not merge the half-empty ones.
+@Entity('segments', { comment: 'MERGE_THRESHOLD=1' })
+// Pending rows have no lease, so they lie in order of place; processing ones in order of expiry.
+@Index('queue', ['engine', 'status', 'leaseUntil', 'place'])
+export class Segment {
+  // The primary key backs the foreign key. An index with `status` in it would have every claim
+  // share-lock the request.
+  @Column({ ...uuid('request_id'), primary: true })
+  @ForeignKey('requests', { name: 'segments_request' })
+  requestId!: string;
+
+  @Column({ name: 'index_no', type: 'int', primary: true })
+  index!: number;
+
+  /** The position of its string in an array input. */
+  @Column({ type: 'int', nullable: true })
+  item!: number | null;
+
+  @Column(engineName('engine'))
+  engine!: string;
+
+  @Column({ type: 'enum', enum: SEGMENT_STATES })
+  status!: SegmentState;
+
+  /** Its place in the engine's line, fixed at admission. Lower goes first. */
+  @Column(count('place'))
+  place!: number;
+
+  @Column({ type: 'mediumtext' })
+  source!: string;
+
+  @Column({ type: 'mediumtext', nullable: true })
+  marks!: string | null;
+
+  @Column({ type: 'mediumtext', nullable: true })
+  result!: string | null;
+
+  @Column({ name: 'input_characters', type: 'int' })
+  inputCharacters!: number;
+
+  @Column({ name: 'output_characters', type: 'int', default: 0 })
+  outputCharacters!: number;
+
+  @Column(nullable(ascii('error_code', 64)))
+  errorCode!: string | null;
+
+  @Column({ name: 'error_message', type: 'varchar', length: 500, nullable: true })
+  errorMessage!: string | null;
+
+  /** Counted at claim, so that a segment that kills its worker still uses them up. */
+  @Column({ type: 'int', default: 0 })
+  attempts!: number;
+
+  @Column(nullable(ascii('owner_id', 100)))
+  ownerId!: string | null;
+
+  /** The fence: a worker's write counts only while this is the token that it was given. */
+  @Column(nullable(uuid('lease_token')))
+  leaseToken!: string | null;
+
+  @Column(nullable(time('lease_until')))
+  leaseUntil!: Date | null;
+
+  @Column(nullable(time('finished_at')))
+  finishedAt!: Date | null;
+}

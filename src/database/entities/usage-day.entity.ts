@@ -1,0 +1,39 @@
+import { Column, Entity, Index } from 'typeorm';
+import { count, engineName, uuid } from './columns.js';
+
+/** The ledger, summed as it is written, so that reading usage costs the same however long it is. */
+@Entity('usage_days')
+@Index('by_day', ['day'])
+export class UsageDay {
+  @Column({ ...uuid('account_id'), primary: true })
+  accountId!: string;
+
+  /** The UTC date of admission. */
+  @Column({ type: 'date', primary: true })
+  day!: string;
+
+  @Column({ ...engineName('engine'), primary: true })
+  engine!: string;
+
+  @Column({ ...uuid('key_id'), primary: true })
+  keyId!: string;
+
+  @Column(count('requests'))
+  requests!: number;
+
+  @Column(count('input_characters'))
+  inputCharacters!: number;
+
+  @Column(count('output_characters'))
+  outputCharacters!: number;
+
+  @Column({ name: 'amount_micros', type: 'decimal', precision: 38, scale: 0 })
+  amountMicros!: string;
+
+  /** With `lastSequence`, the part of the ledger in which these records lie. */
+  @Column(count('first_sequence'))
+  firstSequence!: number;
+
+  @Column(count('last_sequence'))
+  lastSequence!: number;
+}

@@ -1,0 +1,138 @@
+import { type SentenceRules, sentenceRules } from './abbreviations.js';
+import { balancedSpans } from './balance.js';
+import { countCharacters } from './characters.js';
+import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
+import { markupKey, type Part, type Place, type Slot } from './layout.js';
+import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../platform/limits.js';
+import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
+import { pack } from './pack.js';
+import { flatten, type FlatPassage, markupAt, offsetOf } from './passage.js';
+import type { Passage, Span, Token } from './passage.js';
+import { Prose } from './prose.js';
+
+/** Turns the passages of a request's documents into segments and the parts of its layout. */
+export class Cutter {
+  readonly segments: SplitSegment[] = [];
+  private readonly rules: SentenceRules;
+  private document = '';
+  private item: number | null = null;
+
+  constructor(private readonly options: SplitOptions) {
+    this.rules = sentenceRules(options.sourceLang);
+  }
+
+  cut(document: string, item: number | null, passages: Iterable<Passage>): Part[] {
+    this.document = document;
+    this.item = item;
+    return this.cutSpan({ start: 0, end: document.length }, passages);
+  }
+
+  private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
+    const parts: Part[] = [];
+    for (const passage of passages) {
+      const flat = flatten(this.document, passage);
+      append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
+      append(parts, this.cutPassage(flat, passage.place));
+      start = offsetOf(flat, flat.text.length);
+    }
+    return append(parts, [this.document.slice(start, end)]);
+  }
+
+  private cutPassage(flat: FlatPassage, place: Place): Part[] {
+    const prose = new Prose(flat, place, this.options.shield);
+    const parts: Part[] = [];
+    let done = 0;
+    for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
+      for (const span of balancedSpans(flat, packed)) {
+        if (!prose.hasWords(span)) continue;
+        append(parts, this.written(flat, done, span.start));
+        parts.push(this.addSegment(prose, span, done > 0 && prose.isTight(done, span.start)));
+        done = span.end;
+      }
+    }
+    return append(parts, this.written(flat, done, flat.text.length));
+  }
+
+  private addSegment(prose: Prose, span: Span, tight: boolean): Part {
+    if (this.segments.length === MAX_SEGMENTS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has more than ${MAX_SEGMENTS} segments, the limit of one request. ` +
+          'Send it in several requests, or raise maxSegmentCharacters.',
+      );
+    }
+    // Taken first, so that a segment comes before those inside its markup.
+    const segment: SplitSegment = { source: '', marks: null, characters: 0, item: this.item };
+    const slot: Slot = { index: this.segments.push(segment) - 1 };
+    if (prose.place !== this.options.format) slot.place = prose.place;
+    if (tight) slot.tight = true;
+    this.fill(segment, slot, prose, span);
+    segment.characters = countCharacters(plainText(segment.source, segment.marks));
+    if (segment.characters > MAX_SEGMENT_CHARACTERS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has a grapheme of more than ${MAX_SEGMENT_CHARACTERS} characters, ` +
+          'the limit of one segment. Remove its combining characters.',
+      );
+    }
+    return Object.keys(slot).length > 1 ? slot : slot.index;
+  }
+
+  private fill(segment: SplitSegment, slot: Slot, prose: Prose, span: Span): void {
+    const { flat } = prose;
+    const marks: Mark[] = [];
+    const ids = new Map<Token | undefined, number>();
+    const original: string[] = [];
+    let text = '';
+    for (let at = span.start, end; at < span.end; at = end) {
+      const token = flat.tokens.get(at);
+      const isShielded = prose.shielded.has(at);
+      end = prose.endOfRun(at, span.end);
+      const read = flat.text.slice(at, end);
+      const raw = this.document.slice(offsetOf(flat, at), offsetOf(flat, end));
+      if (!isShielded && !markupAt(flat, at)) {
+        if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
+        if (raw !== read) slot.original = original;
+        segment.source += read;
+        text += raw;
+        continue;
+      }
+      const side = token?.kind === 'open' || token?.kind === 'close' ? token.kind : 'single';
+      const mark = isShielded ? read : side === 'single' ? SINGLE : token?.link ? LINK : PAIR;
+      const id = ids.get(token?.opener) ?? marks.push(mark);
+      if (side === 'open') ids.set(token, id);
+      if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(flat, at, end);
+      segment.source += spell({ id, side });
+      original.push(text);
+      text = '';
+    }
+    original.push(text);
+    if (marks.length > 0) segment.marks = JSON.stringify(marks);
+  }
+
+  /** A stretch of a passage as the document has it. Prose inside its markup becomes segments. */
+  private written(flat: FlatPassage, start: number, end: number): Part[] {
+    const parts: Part[] = [];
+    let from = offsetOf(flat, start);
+    for (let at = start; at < end; at++) {
+      const token = markupAt(flat, at);
+      if (!token?.inner && !token?.delimiter) continue;
+      append(parts, [this.document.slice(from, token.start)]);
+      const raw = this.document.slice(token.start, token.end);
+      if (token.delimiter) parts.push({ ...token.delimiter, raw });
+      else append(parts, this.cutSpan(token, token.inner ?? []));
+      from = token.end;
+    }
+    return append(parts, [this.document.slice(from, offsetOf(flat, end))]);
+  }
+}
+
+/** Joins neighbouring strings, which keeps the layout small. */
+function append(parts: Part[], more: Part[]): Part[] {
+  for (const part of more) {
+    const last = parts.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part;
+    else if (part !== '') parts.push(part);
+  }
+  return parts;
+}

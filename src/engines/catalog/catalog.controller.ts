@@ -1,0 +1,40 @@
+import { Controller, Delete, Get, HttpCode, Param, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import type { EngineDescription } from '../engine.js';
+import { Access } from '../../platform/http/access.js';
+import { type Page, PageQuery } from '../../platform/http/paging.js';
+import { CatalogService } from './catalog.service.js';
+
+const EXAMPLE: EngineDescription = {
+  name: 'apertium',
+  type: 'apertium',
+  pairs: [{ source: 'en', target: 'es' }],
+  needsLanguages: true,
+  shield: true,
+};
+
+@Controller('v1')
+export class CatalogController {
+  constructor(private readonly catalog: CatalogService) {}
+
+  @Get('engines')
+  @Access('account')
+  @ApiTags('Requests')
+  @ApiOperation({ summary: 'List the published engines and their language pairs' })
+  @ApiOkResponse({
+    description: '`pairs` is null for an engine that takes any languages; `*` is any source.',
+    example: { data: [EXAMPLE], nextCursor: EXAMPLE.name },
+  })
+  list(@Query() page: PageQuery): Promise<Page<EngineDescription>> {
+    return this.catalog.page(page);
+  }
+
+  @Delete('admin/engines/:name')
+  @HttpCode(204)
+  @Access('admin')
+  @ApiTags('Administration')
+  @ApiOperation({ summary: 'Withdraw an engine that no worker runs any more' })
+  withdraw(@Param('name') name: string): Promise<void> {
+    return this.catalog.withdraw(name);
+  }
+}

@@ -1,0 +1,37 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '../../database/database.js';
+import type { EngineDescription } from '../engine.js';
+import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
+import { Problem } from '../../platform/http/problem.js';
+import { PublishedEngine } from '../../database/entities/published-engine.entity.js';
+
+/** The engines that workers have published. It is how an API node knows what to admit. */
+@Injectable()
+export class CatalogService {
+  constructor(private readonly database: Database) {}
+
+  async publish(engines: EngineDescription[]): Promise<void> {
+    const rows = engines.map((engine, position) => ({ ...engine, position }));
+    await this.database.run((db) => db.upsert(PublishedEngine, rows, ['name']));
+  }
+
+  list(): Promise<EngineDescription[]> {
+    return this.database.run((db) =>
+      db.find(PublishedEngine, { order: { position: 'ASC', name: 'ASC' } }),
+    );
+  }
+
+  async page({ after, limit }: PageQuery): Promise<Page<EngineDescription>> {
+    const engines = await this.list();
+    const start = engines.findIndex(({ name }) => name === after) + 1;
+    if (after !== undefined && start === 0) throw badCursor();
+    return pageOf(engines.slice(start, start + limit), (last) => last.name);
+  }
+
+  async withdraw(name: string): Promise<void> {
+    if (!(await this.list()).some((engine) => engine.name === name)) {
+      throw new Problem('not_found', 'No engine of that name is published.');
+    }
+    await this.database.run((db) => db.delete(PublishedEngine, { name }));
+  }
+}

@@ -1,0 +1,82 @@
+import { MIMEType } from 'node:util';
+import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { raw, type Request, type Response } from 'express';
+import { MAX_SEGMENTS } from '../limits.js';
+import { Problem } from './problem.js';
+
+const MAX_BODY_MIB = 16;
+/** Far more than a request can use. Millions of tiny values would take seconds to parse. */
+const MAX_JSON_VALUES = 50_000;
+
+const readRaw = raw({ type: () => true, limit: MAX_BODY_MIB * 1024 * 1024 });
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Routes read their own body, so that none is buffered before its sender is authenticated. */
+export function readBody(request: Request): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    readRaw(request, request.res as Response, (error?: unknown) => {
+      if (error === undefined) resolve((request.body as Buffer | undefined) ?? Buffer.alloc(0));
+      else reject(unreadable(error as Error & { status?: number }));
+    });
+  });
+}
+
+function unreadable({ status, message }: Error & { status?: number }): Problem {
+  if (status === 413) {
+    return new Problem('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
+  }
+  const code = status === 415 ? 'unsupported_media_type' : 'invalid_request';
+  return new Problem(code, `The body could not be read: ${message}.`);
+}
+
+export function mediaTypeOf(request: Request): MIMEType | undefined {
+  try {
+    return new MIMEType(request.get('Content-Type') ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+export function isJson(type: MIMEType | undefined): boolean {
+  return /^application\/(.*\+)?json$/.test(type?.essence ?? '');
+}
+
+/** An empty body counts as an empty object. */
+export async function readJson(request: Request): Promise<unknown> {
+  const body = await readBody(request);
+  if (body.length === 0) return {};
+  if (!isJson(mediaTypeOf(request))) {
+    throw new Problem('unsupported_media_type', 'Send the body as Content-Type: application/json.');
+  }
+  if (body.length > MAX_JSON_VALUES && hasTooManyValues(body)) {
+    throw new Problem(
+      'too_large',
+      `The body is over the limit of ${MAX_JSON_VALUES.toLocaleString('en')} JSON values. ` +
+        `A request takes up to ${MAX_SEGMENTS.toLocaleString('en')} strings.`,
+    );
+  }
+  try {
+    return JSON.parse(utf8.decode(body));
+  } catch (error) {
+    throw new Problem('invalid_request', `The body is not JSON in UTF-8: ${String(error)}`);
+  }
+}
+
+const [QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('"\\,[{');
+
+function hasTooManyValues(json: Buffer): boolean {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; at < json.length && values <= MAX_JSON_VALUES; at++) {
+    const byte = json[at];
+    if (byte === BACKSLASH) at++;
+    else if (byte === QUOTE) inString = !inString;
+    else if (!inString && (byte === COMMA || byte === BRACKET || byte === BRACE)) values++;
+  }
+  return values > MAX_JSON_VALUES;
+}
+
+/** A JSON body, which `FieldsPipe` then checks against the parameter's class. */
+export const JsonBody = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  readJson(context.switchToHttp().getRequest<Request>()),
+);
