@@ -6,9 +6,9 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Request } from 'express';
-import { Settings } from '../platform/settings/settings.js';
+import { DomainError } from '../platform/errors.js';
 import { ACCESS, type Audience } from '../platform/http/access.js';
-import { Problem } from '../platform/http/problem.js';
+import { Settings } from '../platform/settings/settings.js';
 import { type Caller, KeysService } from './keys.service.js';
 import { bearerOf, matchesToken } from './secrets.js';
 
@@ -35,10 +35,10 @@ export class AccessGuard implements CanActivate {
     const secret = bearerOf(request);
     if (audience !== 'account') {
       if (matchesToken(secret, this.settings.adminToken)) return true;
-      throw new Problem('unauthorized', 'Send "Authorization: Bearer <ADMIN_TOKEN>".');
+      throw new DomainError('unauthorized', 'Send "Authorization: Bearer <ADMIN_TOKEN>".');
     }
     if (secret === undefined) {
-      throw new Problem('unauthorized', 'Send "Authorization: Bearer <key>".');
+      throw new DomainError('unauthorized', 'Send "Authorization: Bearer <key>".');
     }
     request.caller = await this.keys.identify(secret);
     return true;

@@ -1,13 +1,13 @@
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { Account } from '../database/entities/account.entity.js';
+import { ApiKey } from '../database/entities/api-key.entity.js';
 import { Access } from '../platform/http/access.js';
 import { JsonBody } from '../platform/http/body.js';
 import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
 import { ID_PARAM } from '../platform/http/rules.js';
-import { Account } from '../database/entities/account.entity.js';
 import { AccountChanges, IssuedKey, NewAccount } from './accounts.dto.js';
 import { AccountsService } from './accounts.service.js';
-import { ApiKey } from '../database/entities/api-key.entity.js';
 import { KeysService } from './keys.service.js';
 
 @ApiTags('Administration')

@@ -1,8 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsBoolean, ValidateIf } from 'class-validator';
-import { IsWholeNumber, MustBe, Optional } from '../platform/http/rules.js';
 import { ApiKey } from '../database/entities/api-key.entity.js';
+import { IsWholeNumber, MustBe, Optional } from '../platform/http/rules.js';
 
 function IsName(): PropertyDecorator {
   return MustBe(

@@ -3,14 +3,14 @@ import type { EntityManager } from 'typeorm';
 import { v7 as newId } from 'uuid';
 import { NOW } from '../database/clock.js';
 import { Database } from '../database/database.js';
-import { type Page, pageByCreation, type PageQuery } from '../platform/http/paging.js';
-import { Problem } from '../platform/http/problem.js';
 import { Account } from '../database/entities/account.entity.js';
+import { DomainError } from '../platform/errors.js';
+import { type Page, pageByCreation, type PageQuery } from '../platform/http/paging.js';
 import type { AccountChanges, NewAccount } from './accounts.dto.js';
 
 export async function findAccount(db: EntityManager, id: string): Promise<Account> {
   const account = await db.findOneBy(Account, { id });
-  if (account === null) throw new Problem('not_found', `There is no account ${id}.`);
+  if (account === null) throw new DomainError('not_found', `There is no account ${id}.`);
   return account;
 }
 

@@ -3,11 +3,11 @@ import { IsNull } from 'typeorm';
 import { v7 as newId } from 'uuid';
 import { NOW } from '../database/clock.js';
 import { Database } from '../database/database.js';
+import { ApiKey } from '../database/entities/api-key.entity.js';
+import { DomainError } from '../platform/errors.js';
 import { type Page, pageByCreation, type PageQuery } from '../platform/http/paging.js';
-import { Problem } from '../platform/http/problem.js';
 import type { IssuedKey } from './accounts.dto.js';
 import { findAccount } from './accounts.service.js';
-import { ApiKey } from '../database/entities/api-key.entity.js';
 import { hashOf, newKey } from './secrets.js';
 
 const PREFIX_LENGTH = 8;
@@ -43,7 +43,7 @@ export class KeysService {
     return this.database.run(async (db) => {
       await db.update(ApiKey, { id, accountId, revokedAt: IsNull() }, { revokedAt: () => NOW });
       if (await db.existsBy(ApiKey, { id, accountId })) return;
-      throw new Problem('not_found', `Account ${accountId} has no key ${id}.`);
+      throw new DomainError('not_found', `Account ${accountId} has no key ${id}.`);
     });
   }
 
@@ -55,9 +55,10 @@ export class KeysService {
        WHERE k.hash = ? AND k.revoked_at IS NULL`,
       [hashOf(key)],
     );
-    if (found === undefined) throw new Problem('unauthorized', 'The key is unknown or revoked.');
+    if (found === undefined)
+      throw new DomainError('unauthorized', 'The key is unknown or revoked.');
     if (found.suspended) {
-      throw new Problem('account_suspended', 'The account is suspended. Ask the operator.');
+      throw new DomainError('account_suspended', 'The account is suspended. Ask the operator.');
     }
     return { accountId: found.accountId, keyId: found.keyId };
   }

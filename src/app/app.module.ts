@@ -1,9 +1,9 @@
 import { type DynamicModule, Module, type Type } from '@nestjs/common';
 import { ScheduleModule } from '@nestjs/schedule';
 import type { DataSource } from 'typeorm';
+import { DatabaseModule } from '../database/database.module.js';
 import type { Role, Settings } from '../platform/settings/settings.js';
 import { SettingsModule } from '../platform/settings/settings.module.js';
-import { DatabaseModule } from '../database/database.module.js';
 import { ShutdownModule } from '../platform/shutdown.js';
 import { MonitoringModule, QueueReportModule } from './monitoring/monitoring.module.js';
 

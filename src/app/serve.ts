@@ -2,19 +2,19 @@ import type { Server } from 'node:http';
 import { type INestApplication, Logger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { SetupError } from '../platform/settings/env.js';
-import type { Environment } from '../platform/settings/environment.js';
-import { Settings } from '../platform/settings/settings.js';
+import { ENTITIES } from '../database/entities/index.js';
 import { asSetupError } from '../database/errors.js';
 import { openDatabase } from '../database/open-database.js';
 import { FieldsPipe } from '../platform/http/fields.js';
 import { serveOpenApi } from '../platform/http/openapi.js';
 import { ProblemFilter } from '../platform/http/problem.filter.js';
+import { AppLogger } from '../platform/logger.js';
+import { SetupError } from '../platform/settings/env.js';
+import type { Environment } from '../platform/settings/environment.js';
+import { Settings } from '../platform/settings/settings.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { AppModule } from './app.module.js';
-import { ENTITIES } from '../database/entities/index.js';
-import { AppLogger } from '../platform/logger.js';
 
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
 const KEEP_ALIVE_MS = 75_000;

@@ -1,4 +1,4 @@
-import { Problem } from '../platform/http/problem.js';
+import { invalidRequest } from '../platform/errors.js';
 import { isId, MustBe, Optional } from '../platform/http/rules.js';
 import { isDay } from './calendar.js';
 
@@ -20,5 +20,5 @@ export class OneAccount {
 
 export function assertInOrder({ from, to }: Period): void {
   if (from === undefined || to === undefined || from <= to) return;
-  throw new Problem('invalid_request', `from (${from}) must not be after to (${to}).`);
+  throw invalidRequest(`from (${from}) must not be after to (${to}).`);
 }

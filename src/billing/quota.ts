@@ -1,6 +1,6 @@
 import type { EntityManager } from 'typeorm';
 import { NOW } from '../database/clock.js';
-import { Problem } from '../platform/http/problem.js';
+import { DomainError } from '../platform/errors.js';
 import { monthOf } from './calendar.js';
 
 /** Some input characters of an account's month. */
@@ -84,7 +84,7 @@ function assertWithinQuota({ monthlyLimit }: Standing, used: number, wanted: Res
   const remainingCharacters = Math.max(0, Number(monthlyLimit) - used);
   if (wanted.characters <= remainingCharacters) return;
   const resetsAt = new Date(monthOf(wanted.admittedAt, 1)).toISOString();
-  throw new Problem(
+  throw new DomainError(
     'quota_exceeded',
     `The request needs ${wanted.characters} characters, but ${remainingCharacters} of the ` +
       `monthly ${monthlyLimit} are left. The month turns at ${resetsAt}.`,
@@ -95,7 +95,7 @@ function assertWithinQuota({ monthlyLimit }: Standing, used: number, wanted: Res
 function assertWithinRate({ perMinute, minuteLeftUs }: Standing, sent: number): void {
   const retryAfterSeconds = Math.ceil(Number(minuteLeftUs) / 1e6);
   if (perMinute === null || retryAfterSeconds <= 0 || sent < perMinute) return;
-  throw new Problem(
+  throw new DomainError(
     'rate_limited',
     `The account may send ${perMinute} requests a minute. Try again in ${retryAfterSeconds} s.`,
     { retryAfterSeconds },

@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
+import { DomainError } from '../platform/errors.js';
 import { SetupError } from '../platform/settings/env.js';
-import { Problem } from '../platform/http/problem.js';
 import { complain } from './output.js';
 
 export const EXIT = { failure: 1, usage: 2, interrupted: 130 } as const;
@@ -18,10 +18,10 @@ export class Interruption extends Failure {}
 export function report(error: unknown): number {
   // Commander has printed its message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
-  if (error instanceof Failure || error instanceof Problem) complain(error.message);
+  if (error instanceof Failure || error instanceof DomainError) complain(error.message);
   else console.error(error instanceof SetupError ? `fanfold: ${error.message}` : error);
   if (error instanceof Interruption) return EXIT.interrupted;
-  const badField = error instanceof Problem && error.code === 'invalid_request';
+  const badField = error instanceof DomainError && error.code === 'invalid_request';
   return badField || error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { eld } from 'eld/extrasmall';
+import { baseLanguage } from '../documents/scripts.js';
 import { CatalogService } from '../engines/catalog/catalog.service.js';
-import { Settings } from '../platform/settings/settings.js';
 import type { EngineDescription, LanguagePair } from '../engines/engine.js';
 import { ANY_SOURCE, canonicalLanguage, findPair } from '../engines/languages.js';
-import { baseLanguage } from '../documents/scripts.js';
+import { Settings } from '../platform/settings/settings.js';
 
 /** A list cannot say "any language", so it names those that can be detected. */
 const ANY = Object.values(eld.info().Languages).flatMap((code) => canonicalLanguage(code) ?? []);

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { MIMEType } from 'node:util';
 import type { Request } from 'express';
+import { DomainError, invalidRequest } from '../platform/errors.js';
 import { isJson, mediaTypeOf, readBody, readJson } from '../platform/http/body.js';
-import { Problem } from '../platform/http/problem.js';
 import { MAX_SEGMENTS } from '../platform/limits.js';
 
 export const FORM = 'application/x-www-form-urlencoded';
@@ -23,7 +23,7 @@ export async function readParameters(request: Request): Promise<Parameters> {
     (name) => Object.hasOwn(body, name) && body[name] !== query[name],
   );
   if (clash !== undefined) {
-    throw invalid(
+    throw invalidRequest(
       `"${clash.slice(0, 100)}" is in both the query string and the body. Send it once.`,
     );
   }
@@ -42,17 +42,17 @@ async function readFields(request: Request): Promise<Parameters> {
   if (isJson(type)) {
     const json = await readJson(request);
     if (typeof json === 'object' && json !== null && !Array.isArray(json)) return { ...json };
-    throw invalid('The body must be a JSON object.');
+    throw invalidRequest('The body must be a JSON object.');
   }
   const body = await readBody(request);
   if (body.length === 0) return {};
   if (type?.essence !== FORM && type?.essence !== MULTIPART) {
-    throw new Problem(
+    throw new DomainError(
       'unsupported_media_type',
       `Content-Type must be application/json, ${FORM} or ${MULTIPART}.`,
     );
   }
-  if (!isUtf8(body)) throw invalid('The form is not in UTF-8.');
+  if (!isUtf8(body)) throw invalidRequest('The form is not in UTF-8.');
   return type.essence === FORM ? fromForm(body.toString(), 'form') : fromMultipart(body, type);
 }
 
@@ -65,7 +65,7 @@ function fromForm(form: string, place: string): Parameters {
       try {
         return [decodeField(name), decodeField(pair.slice(name.length + 1))];
       } catch {
-        throw invalid(
+        throw invalidRequest(
           `Field ${at + 1} of the ${place} is not percent-encoded UTF-8. A "%" is written as %25.`,
         );
       }
@@ -83,7 +83,7 @@ async function fromMultipart(body: Buffer, type: MIMEType): Promise<Parameters> 
     const headers = { 'Content-Type': String(type) };
     return gather([...(await new Response(new Uint8Array(body), { headers }).formData())]);
   } catch {
-    throw invalid(`The body is not ${MULTIPART} with the boundary that Content-Type names.`);
+    throw invalidRequest(`The body is not ${MULTIPART} with the boundary that Content-Type names.`);
   }
 }
 
@@ -91,7 +91,7 @@ async function fromMultipart(body: Buffer, type: MIMEType): Promise<Parameters> 
 function splitFields(form: string, separator: string): string[] {
   const fields = form.split(separator, MAX_FIELDS + 1);
   if (fields.length <= MAX_FIELDS) return fields;
-  throw new Problem(
+  throw new DomainError(
     'too_large',
     `The form is over the limit of ${MAX_SEGMENTS.toLocaleString('en')} texts. Send it in parts.`,
   );
@@ -107,8 +107,4 @@ function gather(entries: Entry[]): Parameters {
   return Object.fromEntries(
     [...lists].map(([name, values]) => [name, values.length === 1 ? values[0] : values]),
   );
-}
-
-function invalid(detail: string): Problem {
-  return new Problem('invalid_request', detail);
 }

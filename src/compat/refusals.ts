@@ -1,7 +1,7 @@
-import { Problem } from '../platform/http/problem.js';
+import { DomainError } from '../platform/errors.js';
 
 /** A segment failed for good, after its attempts. Each protocol has its own status for that. */
-export class EngineFailure extends Problem {
+export class EngineFailure extends DomainError {
   constructor(cause: string) {
     super('internal_error', `The text could not be translated, and nothing is billed. ${cause}`);
   }
@@ -15,7 +15,7 @@ export interface FieldNames {
 }
 
 /** A refusal in the words of the caller's protocol. */
-export function messageOf({ code, message }: Problem, names: FieldNames): string {
+export function messageOf({ code, message }: DomainError, names: FieldNames): string {
   // Without an answer there is no bill, so here the outcome is known.
   if (code === 'outcome_unknown') return 'The database stopped answering. Nothing is billed.';
   return message

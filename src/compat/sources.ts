@@ -1,13 +1,13 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import type { Detection } from '../documents/detect.js';
 import { CatalogService } from '../engines/catalog/catalog.service.js';
 import { chooseRoute, type Route } from '../engines/catalog/route.js';
-import { Settings } from '../platform/settings/settings.js';
 import type { EngineDescription } from '../engines/engine.js';
-import { Problem } from '../platform/http/problem.js';
-import { TextThreads } from '../requests/text-threads/text-threads.js';
+import { DomainError } from '../platform/errors.js';
+import { Settings } from '../platform/settings/settings.js';
 import type { Fields } from '../requests/submission.js';
-import type { Detection } from '../documents/detect.js';
+import { TextThreads } from '../requests/text-threads/text-threads.js';
 
 export const UNDETECTED: Detection = { language: 'und', confidence: 0 };
 
@@ -37,7 +37,7 @@ export class Sources {
 
   async of(accountId: string, texts: string[], fields: Fields): Promise<Source[]> {
     if (texts.length > MAX_TEXTS) {
-      throw new Problem(
+      throw new DomainError(
         'too_large',
         `text is over the limit of ${MAX_TEXTS.toLocaleString('en')} strings to detect. ` +
           'Set sourceLang, or send it in parts.',
@@ -57,7 +57,7 @@ export class Sources {
       try {
         sources.push(await this.route(engines, fields, detect));
       } catch (error) {
-        if (error instanceof Problem)
+        if (error instanceof DomainError)
           error.message = error.message.replace(/^The text/, `text[${at}]`);
         throw error;
       }

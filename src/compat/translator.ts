@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../accounts/keys.service.js';
+import { countCharacters } from '../documents/characters.js';
+import type { Detection } from '../documents/detect.js';
+import { DomainError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
-import { Problem } from '../platform/http/problem.js';
 import { assertWithinLimits } from '../requests/admission/input-limits.js';
 import { Deliveries, type Include } from '../requests/deliveries.js';
 import { waiterOn } from '../requests/http/connection.js';
@@ -11,8 +13,6 @@ import { fieldsOf } from '../requests/http/submission-reader.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests/requests.service.js';
 import { type Fields, MIN_DEADLINE_MS } from '../requests/submission.js';
-import { countCharacters } from '../documents/characters.js';
-import type { Detection } from '../documents/detect.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
 
@@ -131,7 +131,7 @@ function assertWhole({ status, segments }: RequestView): void {
     status === 'completed'
       ? `Only ${inTime} of ${segments.length} segments were translated in time`
       : 'The request was cancelled';
-  throw new Problem('unavailable', `${cause}, and nothing is billed. Try again, or send less.`);
+  throw new DomainError('unavailable', `${cause}, and nothing is billed. Try again, or send less.`);
 }
 
 function fillIn(members: Translation[], view: RequestView): void {

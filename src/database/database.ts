@@ -2,13 +2,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { PoolConnection } from 'mysql2';
 import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
+import { DatabaseUnavailableError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
 import { prepareSession, SILENCE_LIMIT_S } from './data-source.js';
 import {
   classify,
   CommitUnknownError,
   DatabaseBusyError,
-  DatabaseUnavailableError,
   describeConnectError,
   StatementError,
 } from './errors.js';

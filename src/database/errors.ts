@@ -1,8 +1,6 @@
 import { QueryFailedError } from 'typeorm';
+import { DatabaseUnavailableError } from '../platform/errors.js';
 import { SetupError } from '../platform/settings/env.js';
-
-/** The server cannot be reached or cannot write. Nothing was committed. */
-export class DatabaseUnavailableError extends Error {}
 
 /** The server answers, but the rows stayed locked by someone else. */
 export class DatabaseBusyError extends DatabaseUnavailableError {}

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { DatabaseUnavailableError } from './errors.js';
+import { DatabaseUnavailableError } from '../platform/errors.js';
 
 const RETRY_MS = 100;
 

@@ -1,7 +1,8 @@
 import { createConnection } from 'mysql2/promise';
+import { DatabaseUnavailableError } from '../platform/errors.js';
 import type { DatabaseAddress } from '../platform/settings/database-url.js';
 import { withTimeout } from '../platform/with-timeout.js';
-import { DatabaseUnavailableError, isRefusalByServer } from './errors.js';
+import { isRefusalByServer } from './errors.js';
 
 /** Together these stay under the 2 s within which a caller is promised a 503. */
 const SUSPECT_AFTER_MS = 500;

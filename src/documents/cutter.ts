@@ -1,13 +1,20 @@
-import { type SentenceRules, sentenceRules } from './abbreviations.js';
+import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../platform/limits.js';
+import { sentenceRules, type SentenceRules } from './abbreviations.js';
 import { balancedSpans } from './balance.js';
 import { countCharacters } from './characters.js';
 import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
 import { markupKey, type Part, type Place, type Slot } from './layout.js';
-import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../platform/limits.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
 import { pack } from './pack.js';
-import { flatten, type FlatPassage, markupAt, offsetOf } from './passage.js';
-import type { Passage, Span, Token } from './passage.js';
+import {
+  type FlatPassage,
+  flatten,
+  markupAt,
+  offsetOf,
+  type Passage,
+  type Span,
+  type Token,
+} from './passage.js';
 import { Prose } from './prose.js';
 
 /** Turns the passages of a request's documents into segments and the parts of its layout. */

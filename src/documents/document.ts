@@ -1,3 +1,5 @@
+import { DomainError } from '../platform/errors.js';
+
 export const FORMATS = ['text', 'html', 'markdown', 'srt', 'vtt'] as const;
 export type Format = (typeof FORMATS)[number];
 
@@ -34,11 +36,6 @@ export interface SplitDocument {
 }
 
 /** The input cannot be taken. The message names the cause and the cure. */
-export class DocumentError extends Error {
-  constructor(
-    readonly code: 'unreadable_document' | 'too_large' | 'unsupported_media_type',
-    message: string,
-  ) {
-    super(message);
-  }
+export class DocumentError extends DomainError {
+  declare readonly code: 'unreadable_document' | 'too_large' | 'unsupported_media_type';
 }

@@ -1,6 +1,6 @@
 import type { Place } from './layout.js';
-import { escapeMarkdown } from './markdown-escape.js';
 import { settleDelimiters } from './markdown-delimiters.js';
+import { escapeMarkdown } from './markdown-escape.js';
 import type { Piece } from './piece.js';
 
 const reference = (character: string): string =>

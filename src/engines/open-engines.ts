@@ -1,4 +1,4 @@
-import { SetupError, type Env } from '../platform/settings/env.js';
+import { type Env, SetupError } from '../platform/settings/env.js';
 import { apertium } from './apertium/apertium.js';
 import { isApertiumInstalled } from './apertium/installation.js';
 import { isEngineName, type OpenEngine } from './engine.js';

@@ -1,6 +1,6 @@
 import { SetupError } from '../platform/settings/env.js';
-import type { EngineSettings } from './engine-type.js';
 import type { LanguagePair } from './engine.js';
+import type { EngineSettings } from './engine-type.js';
 import { ANY_SOURCE, canonicalLanguage } from './languages.js';
 
 /** A bad value is not repeated in the message, since a URL may hold a password. */

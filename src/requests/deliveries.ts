@@ -1,8 +1,8 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Response } from 'express';
-import { Settings } from '../platform/settings/settings.js';
 import { Database, type Written } from '../database/database.js';
 import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
+import { Settings } from '../platform/settings/settings.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { RequestCloser } from './closing/request-closer.js';
 

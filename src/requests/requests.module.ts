@@ -3,7 +3,6 @@ import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
-import { TextThreads } from './text-threads/text-threads.js';
 import { ClosingModule } from './closing/closing.module.js';
 import { Deliveries } from './deliveries.js';
 import { AdminRequestsController } from './http/admin-requests.controller.js';
@@ -11,6 +10,7 @@ import { RequestsController } from './http/requests.controller.js';
 import { SubmissionReader } from './http/submission-reader.js';
 import { RequestReader } from './reading/request-reader.js';
 import { RequestsService } from './requests.service.js';
+import { TextThreads } from './text-threads/text-threads.js';
 import { FanIn } from './waiting/fan-in.js';
 import { WaiterRegistry } from './waiting/waiter-registry.js';
 

@@ -1,16 +1,16 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.service.js';
-import { DatabaseUnavailableError } from '../database/errors.js';
 import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
-import { withTimeout } from '../platform/with-timeout.js';
+import { DatabaseUnavailableError } from '../platform/errors.js';
 import { metrics } from '../platform/metrics.js';
+import { withTimeout } from '../platform/with-timeout.js';
 import { Admission } from './admission/admission.js';
 import { RequestCloser } from './closing/request-closer.js';
 import { outcomeUnknown, PATIENCE_MS } from './patience.js';
 import { RequestReader, type Scope } from './reading/request-reader.js';
-import type { RequestSummary, RequestView } from './reading/view.dto.js';
 import type { RequestSnapshot } from './reading/view.js';
-import type { Submission, AdmittedRequest } from './submission.js';
+import type { RequestSummary, RequestView } from './reading/view.dto.js';
+import type { AdmittedRequest, Submission } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
 import { type Ending, type Wait, WaiterRegistry } from './waiting/waiter-registry.js';
 

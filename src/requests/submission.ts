@@ -1,7 +1,7 @@
 import type { Policy } from '../billing/policy.js';
+import type { Fallback } from '../database/entities/request.entity.js';
 import type { Format, NewlineMode } from '../documents/document.js';
 import type { RequestSnapshot } from './reading/view.js';
-import type { Fallback } from '../database/entities/request.entity.js';
 
 /** The types under which a file can be the body. */
 export const FILE_TYPES = new Map<string, Format>([

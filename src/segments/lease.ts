@@ -1,8 +1,8 @@
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../database/clock.js';
 import type { Written } from '../database/database.js';
-import { segmentKey, SegmentGroup, type SegmentKey } from './segment-group.js';
 import type { SegmentState } from '../database/entities/segment.entity.js';
+import { SegmentGroup, segmentKey, type SegmentKey } from './segment-group.js';
 
 /** SQL: a worker holds segment `s`. A retry's backoff is not a live lease. */
 export const HAS_LIVE_LEASE = `(s.lease_token IS NOT NULL AND s.lease_until > ${NOW})`;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../database/database.js';
-import { type ClaimFilter, type Claim, claim, type ClaimOptions, probe } from './claim.js';
-import { type Lease, renew, type WriteBack, writeBack } from './lease.js';
+import { claim, type Claim, type ClaimFilter, type ClaimOptions, probe } from './claim.js';
+import { type Lease, renew, writeBack, type WriteBack } from './lease.js';
 
 /** The queue as a worker sees it: which of its operations is a transaction, and which is not. */
 @Injectable()

@@ -1,7 +1,7 @@
-import { type Engine, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
-import type { Claimed } from '../segments/claim.js';
 import { countCharacters } from '../documents/characters.js';
 import { marksProblem, plainText } from '../documents/marks.js';
+import { type Engine, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
+import type { Claimed } from '../segments/claim.js';
 
 export interface Answer {
   result: string;

@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
-import { Settings } from '../platform/settings/settings.js';
 import { metrics } from '../platform/metrics.js';
+import { Settings } from '../platform/settings/settings.js';
 import type { Claimed } from '../segments/claim.js';
 import type { Outcome } from '../segments/lease.js';
 import { callEngine } from './call-engine.js';

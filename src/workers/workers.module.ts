@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
-import { Settings } from '../platform/settings/settings.js';
 import { openEngines } from '../engines/open-engines.js';
+import { Settings } from '../platform/settings/settings.js';
 import { ClosingModule } from '../requests/closing/closing.module.js';
 import { SegmentsModule } from '../segments/segments.module.js';
 import { LeaseKeeper } from './lease-keeper.js';

@@ -1,8 +1,8 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { batchesOf } from '../database/batches.js';
 import { StatementError } from '../database/errors.js';
-import { SerialTask } from '../platform/serial-task.js';
 import { metrics } from '../platform/metrics.js';
+import { SerialTask } from '../platform/serial-task.js';
 import type { Outcome, WriteBack } from '../segments/lease.js';
 import { segmentKey } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';

@@ -4,8 +4,8 @@ import { dirname, extname, join } from 'node:path';
 import { Controller, Get, Param, Res } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
 import type { Response } from 'express';
+import { DomainError } from '../../platform/errors.js';
 import { Access } from '../../platform/http/access.js';
-import { Problem } from '../../platform/http/problem.js';
 
 const FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package.json')), 'console');
 
@@ -45,7 +45,7 @@ export class ConsoleController {
   @Get('console/:name')
   file(@Param('name') name: string, @Res() response: Response): void {
     const body = this.files.get(name);
-    if (body === undefined) throw new Problem('not_found', 'The console has no such file.');
+    if (body === undefined) throw new DomainError('not_found', 'The console has no such file.');
     response.set(HEADERS).type(extname(name)).send(body);
   }
 }

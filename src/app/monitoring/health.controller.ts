@@ -1,8 +1,8 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '../../database/database.js';
+import { DomainError } from '../../platform/errors.js';
 import { Access } from '../../platform/http/access.js';
-import { Problem } from '../../platform/http/problem.js';
 import { Shutdown } from '../../platform/shutdown.js';
 
 const OK = { status: 'ok' };
@@ -26,7 +26,8 @@ export class HealthController {
   @Get('ready')
   @ApiOperation({ summary: 'Whether the process can take work' })
   async ready(): Promise<typeof OK> {
-    if (this.shutdown.stopping) throw new Problem('unavailable', 'This process is shutting down.');
+    if (this.shutdown.stopping)
+      throw new DomainError('unavailable', 'This process is shutting down.');
     // Matches no row, but is refused by a server that has turned read-only.
     await this.database.query('UPDATE engines SET name = name WHERE FALSE');
     return OK;

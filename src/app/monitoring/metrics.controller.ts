@@ -3,11 +3,11 @@ import { ApiBearerAuth, ApiOperation, ApiProduces, ApiTags } from '@nestjs/swagg
 import type { Response } from 'express';
 import { collectDefaultMetrics, register } from 'prom-client';
 import { bearerOf, matchesToken } from '../../accounts/secrets.js';
-import { Settings } from '../../platform/settings/settings.js';
 import { Database } from '../../database/database.js';
+import { DomainError } from '../../platform/errors.js';
 import { Access } from '../../platform/http/access.js';
-import { Problem } from '../../platform/http/problem.js';
 import { metrics } from '../../platform/metrics.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { type QueueReport, reportQueue } from './queue-report.js';
 
 // Measuring the event loop's lag wakes the process; ten times a second is enough.
@@ -30,7 +30,7 @@ export class MetricsController {
   async scrape(@Res() response: Response): Promise<void> {
     const { adminToken, metricsToken } = this.settings;
     if (![adminToken, metricsToken].some((token) => matchesToken(bearerOf(response.req), token))) {
-      throw new Problem('unauthorized', 'Send "Authorization: Bearer <METRICS_TOKEN>".');
+      throw new DomainError('unauthorized', 'Send "Authorization: Bearer <METRICS_TOKEN>".');
     }
     // The process's own figures matter most when the database is away.
     showQueue(await this.database.run(reportQueue).catch(() => undefined));

@@ -4,6 +4,8 @@ import { IsIn } from 'class-validator';
 import type { EntityManager } from 'typeorm';
 import { findAccount } from '../../accounts/accounts.service.js';
 import { Database } from '../../database/database.js';
+import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
+import { UsageDay } from '../../database/entities/usage-day.entity.js';
 import {
   badCursor,
   MAX_PAGE_SIZE,
@@ -13,8 +15,6 @@ import {
 } from '../../platform/http/paging.js';
 import { isId, Optional } from '../../platform/http/rules.js';
 import { assertInOrder, OneAccount, Period } from '../period.js';
-import { UsageDay } from '../../database/entities/usage-day.entity.js';
-import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 
 const ORDERS = ['asc', 'desc'] as const;
 

@@ -1,9 +1,9 @@
 import { Controller, Get, Param, Put, Query } from '@nestjs/common';
 import { ApiBody, ApiOkResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
+import { Price } from '../../database/entities/price.entity.js';
 import { Access } from '../../platform/http/access.js';
 import { JsonBody } from '../../platform/http/body.js';
 import { type Page, PageOf, PageQuery } from '../../platform/http/paging.js';
-import { Price } from '../../database/entities/price.entity.js';
 import { NewPrice, PricesService } from './prices.service.js';
 
 const EXAMPLE: NewPrice = { inputMicrosPerMillion: '20000000', outputMicrosPerMillion: '0' };

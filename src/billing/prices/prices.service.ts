@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { type EntityManager, MoreThan } from 'typeorm';
+import { Database } from '../../database/database.js';
+import { Price, type Priced } from '../../database/entities/price.entity.js';
+import { isEngineName } from '../../engines/engine.js';
+import { invalidRequest } from '../../platform/errors.js';
+import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
+import { MustBe } from '../../platform/http/rules.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { Database } from '../../database/database.js';
-import { isEngineName } from '../../engines/engine.js';
-import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
-import { Problem } from '../../platform/http/problem.js';
-import { MustBe } from '../../platform/http/rules.js';
-import { Price, type Priced } from '../../database/entities/price.entity.js';
 
 /** At 15 digits, the amount of the largest request still fits 64 bits. */
 const IsMicros = MustBe(
@@ -47,13 +47,10 @@ export class PricesService {
   /** The engine need not be published yet, so that it is never free for a moment. */
   async set(engine: string, fields: NewPrice): Promise<Price> {
     if (!isEngineName(engine)) {
-      throw new Problem(
-        'invalid_request',
-        'An engine is named with up to 64 of a-z, 0-9, - and _.',
-      );
+      throw invalidRequest('An engine is named with up to 64 of a-z, 0-9, - and _.');
     }
     const clash = await this.currencyClash();
-    if (clash) throw new Problem('invalid_request', clash);
+    if (clash) throw invalidRequest(clash);
     const price: Price = {
       engine,
       inputMicrosPerMillion: BigInt(fields.inputMicrosPerMillion).toString(),

@@ -1,9 +1,9 @@
 import type { EntityManager } from 'typeorm';
 import { fromNow, NOW } from '../../database/clock.js';
 import { HAS_LIVE_LEASE } from '../../segments/lease.js';
-import { giveBack } from '../quota.js';
 import { append, type Entry } from '../ledger/append.js';
 import { BILL } from '../policy.js';
+import { giveBack } from '../quota.js';
 
 const BATCH_REQUESTS = 200;
 /** Keeps a transaction near a tenth of a second. A larger request goes alone. */

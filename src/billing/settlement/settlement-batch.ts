@@ -1,9 +1,10 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
-import { DatabaseBusyError, DatabaseUnavailableError } from '../../database/errors.js';
-import { SerialTask } from '../../platform/serial-task.js';
+import { DatabaseBusyError } from '../../database/errors.js';
+import { DatabaseUnavailableError } from '../../platform/errors.js';
 import { metrics } from '../../platform/metrics.js';
+import { SerialTask } from '../../platform/serial-task.js';
 import { bill, idsOf, lockDue, postpone, settle } from './settle.js';
 
 const TICK_MS = 1000;

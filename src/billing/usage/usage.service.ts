@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { findAccount } from '../../accounts/accounts.service.js';
-import { Settings } from '../../platform/settings/settings.js';
 import { readClock } from '../../database/clock.js';
 import { Database, OPERATION_LIMIT_MS } from '../../database/database.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { monthOf } from '../calendar.js';
 import { assertInOrder } from '../period.js';
 import { BILL } from '../policy.js';

@@ -1,6 +1,6 @@
-import type { Account } from '../../database/entities/account.entity.js';
 import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
+import type { Account } from '../../database/entities/account.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { UsageError } from '../failure.js';
 import { type Columns, table } from '../output.js';

@@ -1,5 +1,5 @@
-import type { Price } from '../../database/entities/price.entity.js';
 import { NewPrice, PricesService } from '../../billing/prices/prices.service.js';
+import type { Price } from '../../database/entities/price.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { type Columns, inUnits, table } from '../output.js';
 import type { Session } from './session.js';

@@ -1,13 +1,13 @@
 import { Logger } from '@nestjs/common';
+import { Database } from '../../database/database.js';
 import { ENTITIES } from '../../database/entities/index.js';
+import { asSetupError } from '../../database/errors.js';
+import { openDatabase } from '../../database/open-database.js';
 import { Env, SetupError } from '../../platform/settings/env.js';
 import { loadEnvironment } from '../../platform/settings/environment.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { Database } from '../../database/database.js';
-import { asSetupError } from '../../database/errors.js';
-import { openDatabase } from '../../database/open-database.js';
-import { dataDirOf, runningDatabaseUrl } from '../local/data-dir.js';
 import { exitWhenOutputFails } from '../failure.js';
+import { dataDirOf, runningDatabaseUrl } from '../local/data-dir.js';
 import { complain, print } from '../output.js';
 
 /** What an administrative command works with. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { request } from 'undici';
-import { SetupError } from '../../platform/settings/env.js';
 import type { EngineDescription } from '../../engines/engine.js';
+import { SetupError } from '../../platform/settings/env.js';
 import { keyFile } from './data-dir.js';
 import { readPrivateFile, writePrivateFile } from './private-files.js';
 import { withLock } from './roster.js';

@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { SetupError } from '../../platform/settings/env.js';
-import { isProgram, type Installer, type Packages } from './installer.js';
+import { type Installer, isProgram, type Packages } from './installer.js';
 import { makePrivateFolder } from './private-files.js';
 import { withLock } from './roster.js';
 

@@ -7,12 +7,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createConnection } from 'mysql2/promise';
 import { SetupError } from '../../platform/settings/env.js';
 import { Installer } from './installer.js';
-import { provideMysqld, type Mysqld } from './mysqld.js';
+import { type Mysqld, provideMysqld } from './mysqld.js';
 import { freePort } from './ports.js';
 import { makePrivateFolder, readPrivateFile, writePrivateFile } from './private-files.js';
 import { isAlive, pidOf, signalGroup, spawnGroup } from './processes.js';
 import { accountSql, initialiseCommand, serveCommand } from './server-commands.js';
-import { readRecord, urlOf, writeRecord, type ServerRecord } from './server-record.js';
+import { readRecord, type ServerRecord, urlOf, writeRecord } from './server-record.js';
 
 export interface PrivateServerOptions {
   /** By default, what `provideMysqld` finds with this process's environment. */

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
-import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
 
 export interface TranslateOptions {
   to: string;

@@ -1,10 +1,10 @@
 import { isIPv6 } from 'node:net';
 import type { Env } from '../../platform/settings/env.js';
 import { readAddress } from '../../platform/settings/settings.js';
+import { UsageError } from '../failure.js';
 import { dataDirOf, keyFile } from '../local/data-dir.js';
 import { reachable } from '../local/ports.js';
 import { readPrivateFile } from '../local/private-files.js';
-import { UsageError } from '../failure.js';
 import type { TranslateOptions } from './command.js';
 
 export interface Server {

@@ -1,4 +1,4 @@
-import { accessSync, constants, mkdirSync, type BigIntStats, statSync } from 'node:fs';
+import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
 import { dirname, extname, join, parse, resolve } from 'node:path';
 import type { Format } from '../../documents/document.js';
 import { Failure, UsageError } from '../failure.js';

@@ -1,7 +1,7 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import type { Request } from 'express';
 import { type Caller, KeysService } from '../../accounts/keys.service.js';
-import { Problem } from '../../platform/http/problem.js';
+import { DomainError } from '../../platform/errors.js';
 
 @Injectable()
 export class DeeplGuard implements CanActivate {
@@ -11,7 +11,7 @@ export class DeeplGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<Request & { caller?: Caller }>();
     const key = /^DeepL-Auth-Key +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (key === undefined) {
-      throw new Problem('unauthorized', 'Send "Authorization: DeepL-Auth-Key <key>".');
+      throw new DomainError('unauthorized', 'Send "Authorization: DeepL-Auth-Key <key>".');
     }
     request.caller = await this.keys.identify(key);
     return true;

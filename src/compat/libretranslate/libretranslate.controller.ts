@@ -12,11 +12,11 @@ import { ApiOkResponse, ApiOperation, ApiSecurity, ApiTags } from '@nestjs/swagg
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
+import type { Detection } from '../../documents/detect.js';
 import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
 import { Access } from '../../platform/http/access.js';
 import { assertWithinLimits } from '../../requests/admission/input-limits.js';
 import { TextThreads } from '../../requests/text-threads/text-threads.js';
-import type { Detection } from '../../documents/detect.js';
 import { RefusesWith, TakesBody } from '../docs.js';
 import { type Language, Languages } from '../languages.js';
 import { UNDETECTED } from '../sources.js';

@@ -6,7 +6,7 @@ import {
 } from '@nestjs/common';
 import type { Request } from 'express';
 import { type Caller, KeysService } from '../../accounts/keys.service.js';
-import { Problem } from '../../platform/http/problem.js';
+import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { type Parameters, readParameters } from '../parameters.js';
 
 type Read = Request & { caller?: Caller; fields?: Parameters };
@@ -26,8 +26,8 @@ export class LibreTranslateGuard implements CanActivate {
     const inQuery = request.query.api_key;
     if (inQuery) request.caller = await this.identify(inQuery);
     const { api_key: key, ...fields } = await readParameters(request).catch((error: unknown) => {
-      if (request.caller || !(error instanceof Problem)) throw error;
-      throw new Problem('invalid_request', `No api_key could be read. ${error.message}`);
+      if (request.caller || !(error instanceof DomainError)) throw error;
+      throw invalidRequest(`No api_key could be read. ${error.message}`);
     });
     request.caller ??= await this.identify(key);
     request.fields = fields;
@@ -36,6 +36,6 @@ export class LibreTranslateGuard implements CanActivate {
 
   private identify(key: unknown): Promise<Caller> {
     if (typeof key === 'string') return this.keys.identify(key);
-    throw new Problem('invalid_request', 'Send your key as api_key, once.');
+    throw invalidRequest('Send your key as api_key, once.');
   }
 }

@@ -1,7 +1,7 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
-import { ascii, nullable, sha256, time, uuid } from './columns.js';
 import { Account } from './account.entity.js';
+import { ascii, nullable, sha256, time, uuid } from './columns.js';
 
 @Entity('api_keys')
 @Index('by_hash', ['hash'], { unique: true })

@@ -1,15 +1,15 @@
+import type { Entities } from '../data-source.js';
+import { AccountMonth } from './account-month.entity.js';
 import { Account } from './account.entity.js';
 import { ApiKey } from './api-key.entity.js';
-import { AccountMonth } from './account-month.entity.js';
+import { IdempotencyKey } from './idempotency-key.entity.js';
 import { LedgerHead } from './ledger-head.entity.js';
 import { MeteringRecord } from './metering-record.entity.js';
 import { Price } from './price.entity.js';
-import { UsageDay } from './usage-day.entity.js';
 import { PublishedEngine } from './published-engine.entity.js';
-import type { Entities } from '../data-source.js';
-import { IdempotencyKey } from './idempotency-key.entity.js';
 import { StoredRequest } from './request.entity.js';
 import { Segment } from './segment.entity.js';
+import { UsageDay } from './usage-day.entity.js';
 
 export const ENTITIES: Entities = [
   Account,

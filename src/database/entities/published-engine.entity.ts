@@ -1,6 +1,6 @@
 import { Column, Entity } from 'typeorm';
-import { ascii, engineName } from './columns.js';
 import type { EngineDescription, LanguagePair } from '../../engines/engine.js';
+import { ascii, engineName } from './columns.js';
 
 @Entity('engines')
 export class PublishedEngine implements EngineDescription {

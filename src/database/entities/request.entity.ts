@@ -1,7 +1,7 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
 import { POLICIES, type Policy } from '../../billing/policy.js';
-import { Priced } from './price.entity.js';
 import { ascii, count, engineName, nullable, sha256, time, uuid } from './columns.js';
+import { Priced } from './price.entity.js';
 
 export const REQUEST_STATUSES = ['active', 'completed', 'cancelled'] as const;
 export type RequestStatus = (typeof REQUEST_STATUSES)[number];

@@ -1,5 +1,5 @@
-import { DocumentError } from '../document.js';
 import { MAX_NESTING } from '../../platform/limits.js';
+import { DocumentError } from '../document.js';
 
 export function checkNesting(depth: number): void {
   if (depth <= MAX_NESTING) return;

@@ -1,4 +1,4 @@
-import { STAND_IN, type Encoded, type Held, type Span } from './encode.js';
+import { type Encoded, type Held, type Span, STAND_IN } from './encode.js';
 
 interface Token {
   text: string;

@@ -1,4 +1,4 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { EngineError } from '../engine.js';
 import { aborted, failed, unavailable } from '../failures.js';
 

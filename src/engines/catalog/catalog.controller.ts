@@ -1,8 +1,8 @@
 import { Controller, Delete, Get, HttpCode, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import type { EngineDescription } from '../engine.js';
 import { Access } from '../../platform/http/access.js';
 import { type Page, PageQuery } from '../../platform/http/paging.js';
+import type { EngineDescription } from '../engine.js';
 import { CatalogService } from './catalog.service.js';
 
 const EXAMPLE: EngineDescription = {

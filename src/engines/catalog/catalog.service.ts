@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.js';
-import type { EngineDescription } from '../engine.js';
-import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
-import { Problem } from '../../platform/http/problem.js';
 import { PublishedEngine } from '../../database/entities/published-engine.entity.js';
+import { DomainError } from '../../platform/errors.js';
+import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
+import type { EngineDescription } from '../engine.js';
 
 /** The engines that workers have published. It is how an API node knows what to admit. */
 @Injectable()
@@ -30,7 +30,7 @@ export class CatalogService {
 
   async withdraw(name: string): Promise<void> {
     if (!(await this.list()).some((engine) => engine.name === name)) {
-      throw new Problem('not_found', 'No engine of that name is published.');
+      throw new DomainError('not_found', 'No engine of that name is published.');
     }
     await this.database.run((db) => db.delete(PublishedEngine, { name }));
   }

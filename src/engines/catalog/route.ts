@@ -1,6 +1,6 @@
+import { DomainError, invalidRequest } from '../../platform/errors.js';
 import type { EngineDescription } from '../engine.js';
 import { ANY_SOURCE, findPair, howToAddPair } from '../languages.js';
-import { Problem } from '../../platform/http/problem.js';
 
 /** What a request asks for. Languages are canonical tags. */
 export interface RouteQuery {
@@ -66,19 +66,22 @@ function sourcesFor({ pairs }: EngineDescription, target: string): string[] | nu
   return sources.includes(ANY_SOURCE) ? null : [...new Set(sources)];
 }
 
-function unknownEngine(published: EngineDescription[], name: string | undefined): Problem {
+function unknownEngine(published: EngineDescription[], name: string | undefined): DomainError {
   const names = published.map((engine) => engine.name).join(', ') || 'none';
-  return new Problem(
+  return new DomainError(
     'unknown_engine',
     `${name === undefined ? 'No engine' : `No engine named "${name}"`} is published. ` +
       `Available: ${names}. A worker publishes the engines in its ENGINES setting when it starts.`,
   );
 }
 
-function noRoute(engines: EngineDescription[], { sourceLang, targetLang }: RouteQuery): Problem {
+function noRoute(
+  engines: EngineDescription[],
+  { sourceLang, targetLang }: RouteQuery,
+): DomainError {
   const available = `Available: ${engines.map(describePairs).join('; ')}.`;
   if (targetLang === null) {
-    return new Problem('invalid_request', `targetLang is required. ${available}`);
+    return invalidRequest(`targetLang is required. ${available}`);
   }
   let cause = `sourceLang "${sourceLang}" is not available into "${targetLang}".`;
   if (engines.every((engine) => sourcesFor(engine, targetLang)?.length === 0)) {
@@ -87,7 +90,7 @@ function noRoute(engines: EngineDescription[], { sourceLang, targetLang }: Route
     cause = `The text seems to be in no language that goes into "${targetLang}"; set sourceLang.`;
   }
   const cures = new Set(engines.map(({ type }) => howToAddPair(type)));
-  return new Problem('unsupported_language', [cause, available, ...cures].join(' '));
+  return new DomainError('unsupported_language', [cause, available, ...cures].join(' '));
 }
 
 function describePairs({ name, pairs }: EngineDescription): string {

@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
-import { Pool, type Dispatcher } from 'undici';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { type Dispatcher, Pool } from 'undici';
 import type { EngineError } from '../engine.js';
 import { aborted, invalidReply } from '../failures.js';
 import { connectionFailure, statusFailure } from './http-failures.js';

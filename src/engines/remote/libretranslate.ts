@@ -1,6 +1,6 @@
 import { keepingEdges } from '../edges.js';
-import type { EngineType } from '../engine-type.js';
 import type { Engine, EngineCall, LanguagePair } from '../engine.js';
+import type { EngineType } from '../engine-type.js';
 import { failed, invalidReply, refused } from '../failures.js';
 import { canonicalLanguage, findPair, LIBRETRANSLATE_TAGS } from '../languages.js';
 import { splitAtMarks } from '../marks.js';

@@ -1,7 +1,7 @@
 import { SetupError } from '../../platform/settings/env.js';
 import { keepingEdges } from '../edges.js';
-import type { EngineSettings, EngineType } from '../engine-type.js';
 import type { EngineCall } from '../engine.js';
+import type { EngineSettings, EngineType } from '../engine-type.js';
 import { failed, invalidReply, refused } from '../failures.js';
 import { stringAt, valueAt } from '../reply.js';
 import { readApiKey, readBaseUrl, readPairs } from '../settings.js';

@@ -1,8 +1,9 @@
 import { MIMEType } from 'node:util';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import { raw, type Request, type Response } from 'express';
+import { DomainError, invalidRequest } from '../errors.js';
 import { MAX_SEGMENTS } from '../limits.js';
-import { Problem } from './problem.js';
 
 const MAX_BODY_MIB = 16;
 /** Far more than a request can use. Millions of tiny values would take seconds to parse. */
@@ -21,12 +22,12 @@ export function readBody(request: Request): Promise<Buffer> {
   });
 }
 
-function unreadable({ status, message }: Error & { status?: number }): Problem {
+function unreadable({ status, message }: Error & { status?: number }): DomainError {
   if (status === 413) {
-    return new Problem('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
+    return new DomainError('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
   }
   const code = status === 415 ? 'unsupported_media_type' : 'invalid_request';
-  return new Problem(code, `The body could not be read: ${message}.`);
+  return new DomainError(code, `The body could not be read: ${message}.`);
 }
 
 export function mediaTypeOf(request: Request): MIMEType | undefined {
@@ -46,10 +47,13 @@ export async function readJson(request: Request): Promise<unknown> {
   const body = await readBody(request);
   if (body.length === 0) return {};
   if (!isJson(mediaTypeOf(request))) {
-    throw new Problem('unsupported_media_type', 'Send the body as Content-Type: application/json.');
+    throw new DomainError(
+      'unsupported_media_type',
+      'Send the body as Content-Type: application/json.',
+    );
   }
   if (body.length > MAX_JSON_VALUES && hasTooManyValues(body)) {
-    throw new Problem(
+    throw new DomainError(
       'too_large',
       `The body is over the limit of ${MAX_JSON_VALUES.toLocaleString('en')} JSON values. ` +
         `A request takes up to ${MAX_SEGMENTS.toLocaleString('en')} strings.`,
@@ -58,7 +62,7 @@ export async function readJson(request: Request): Promise<unknown> {
   try {
     return JSON.parse(utf8.decode(body));
   } catch (error) {
-    throw new Problem('invalid_request', `The body is not JSON in UTF-8: ${String(error)}`);
+    throw invalidRequest(`The body is not JSON in UTF-8: ${String(error)}`);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { getMetadataStorage, validateSync } from 'class-validator';
-import { Problem } from './problem.js';
+import { invalidRequest } from '../errors.js';
 
 const fieldNames = new Map<Type, string[]>();
 
@@ -19,13 +19,12 @@ function fieldsOf(type: Type): string[] {
  */
 export function checkFields<T extends object>(type: Type<T>, values: unknown): T {
   if (typeof values !== 'object' || values === null || Array.isArray(values)) {
-    throw new Problem('invalid_request', 'The body must be a JSON object.');
+    throw invalidRequest('The body must be a JSON object.');
   }
   const known = fieldsOf(type);
   const unknown = Object.keys(values).find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new Problem(
-      'invalid_request',
+    throw invalidRequest(
       `Unknown field "${unknown.slice(0, 100)}". The fields are: ${known.join(', ')}.`,
     );
   }
@@ -33,7 +32,7 @@ export function checkFields<T extends object>(type: Type<T>, values: unknown): T
   const faults = validateSync(fields, { stopAtFirstError: true });
   if (faults.length === 0) return fields;
   const messages = faults.flatMap((fault) => Object.values(fault.constraints ?? {}));
-  throw new Problem('invalid_request', `${messages.join('; ')}.`);
+  throw invalidRequest(`${messages.join('; ')}.`);
 }
 
 /** As `checkFields`, for a query string or a form, where numbers arrive as text. */

@@ -2,7 +2,7 @@ import type { Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { IsString } from 'class-validator';
 import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
-import { Problem } from './problem.js';
+import { type DomainError, invalidRequest } from '../errors.js';
 import { isId, IsWholeNumber, Optional } from './rules.js';
 
 export const MAX_PAGE_SIZE = 1000;
@@ -28,8 +28,8 @@ export function pageOf<T>(data: T[], cursorOf: (last: T) => string): Page<T> {
   return { data, nextCursor: last === undefined ? null : cursorOf(last) };
 }
 
-export function badCursor(): Problem {
-  return new Problem('invalid_request', 'after must be the nextCursor of a page of this list.');
+export function badCursor(): DomainError {
+  return invalidRequest('after must be the nextCursor of a page of this list.');
 }
 
 /** Pages rows in order of creation. The cursor stays valid when its row is deleted. */

@@ -1,4 +1,14 @@
-export const PROBLEM_STATUS = {
+import { STATUS_CODES } from 'node:http';
+import { HttpException, Logger } from '@nestjs/common';
+import {
+  DatabaseUnavailableError,
+  DomainError,
+  type ErrorCode,
+  invalidRequest,
+} from '../errors.js';
+
+/** The one place where a domain error gets its HTTP status. */
+export const PROBLEM_STATUS: Record<ErrorCode, number> = {
   invalid_request: 400,
   unknown_engine: 400,
   unsupported_language: 400,
@@ -16,22 +26,29 @@ export const PROBLEM_STATUS = {
   internal_error: 500,
   unavailable: 503,
   outcome_unknown: 503,
-} as const;
+};
 
-export type ProblemCode = keyof typeof PROBLEM_STATUS;
+const logger = new Logger('Http');
 
-/** A refusal. Its message is the `detail`, which names the field and the cure. */
-export class Problem extends Error {
-  constructor(
-    readonly code: ProblemCode,
-    detail: string,
-    /** Further members of the body. */
-    readonly members: { retryAfterSeconds?: number; [name: string]: unknown } = {},
-  ) {
-    super(detail);
+/** What a caller may be told about `error`. The rest goes to the log. */
+export function asDomainError(error: unknown): DomainError {
+  if (error instanceof DomainError) return error;
+  if (error instanceof DatabaseUnavailableError) {
+    logger.warn('the database is unavailable', { cause: error.message });
+    return new DomainError('unavailable', 'The database is unavailable. Try again shortly.');
   }
-
-  get status(): number {
-    return PROBLEM_STATUS[this.code];
+  if (error instanceof HttpException && error.getStatus() === 404) {
+    return new DomainError('not_found', 'There is no such route. /docs lists them all.');
   }
+  if (error instanceof URIError || (error instanceof HttpException && error.getStatus() < 500)) {
+    return invalidRequest(error.message);
+  }
+  logger.error('unexpected error', { cause: error instanceof Error ? error.stack : typeof error });
+  return new DomainError('internal_error', "Something went wrong. The server's log has the cause.");
+}
+
+/** The body of an error reply, in the form of RFC 9457. */
+export function problemBody({ code, message: detail, details }: DomainError): object {
+  const status = PROBLEM_STATUS[code];
+  return { type: 'about:blank', title: STATUS_CODES[status], status, code, detail, ...details };
 }

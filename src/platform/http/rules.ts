@@ -1,7 +1,7 @@
 import { applyDecorators, type PipeTransform } from '@nestjs/common';
 import { ApiPropertyOptional, type ApiPropertyOptions } from '@nestjs/swagger';
 import { IsOptional, ValidateBy } from 'class-validator';
-import { Problem } from './problem.js';
+import { DomainError } from '../errors.js';
 
 const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
 
@@ -14,7 +14,7 @@ export const ID_PARAM: PipeTransform<string, string> = {
   transform(value: string): string {
     const id = value.toLowerCase();
     if (isId(id)) return id;
-    throw new Problem('not_found', 'The id in the path is not a UUID, so it names nothing.');
+    throw new DomainError('not_found', 'The id in the path is not a UUID, so it names nothing.');
   },
 };
 

@@ -2,16 +2,16 @@ import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { Caller } from '../../accounts/keys.service.js';
 import { PricesService } from '../../billing/prices/prices.service.js';
-import { Settings } from '../../platform/settings/settings.js';
 import { Database } from '../../database/database.js';
 import { CommitUnknownError } from '../../database/errors.js';
-import { Problem } from '../../platform/http/problem.js';
+import { DomainError } from '../../platform/errors.js';
 import { KeyedMutex } from '../../platform/keyed-mutex.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { withTimeout } from '../../platform/with-timeout.js';
 import { sizeClassOf } from '../../segments/positions.js';
 import { RequestCloser } from '../closing/request-closer.js';
 import { outcomeUnknown, PATIENCE_MS } from '../patience.js';
-import type { Submission, AdmittedRequest } from '../submission.js';
+import type { AdmittedRequest, Submission } from '../submission.js';
 import { findEarlier, type Identity, identityOf, takeKey } from './idempotency.js';
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
@@ -104,9 +104,9 @@ export class Admission {
 }
 
 function isFull(error: unknown): boolean {
-  return error instanceof Problem && ['quota_exceeded', 'backlog_full'].includes(error.code);
+  return error instanceof DomainError && ['quota_exceeded', 'backlog_full'].includes(error.code);
 }
 
-function notInTime(): Problem {
-  return new Problem('unavailable', 'The request could not be stored in time. Send it again.');
+function notInTime(): DomainError {
+  return new DomainError('unavailable', 'The request could not be stored in time. Send it again.');
 }

@@ -1,10 +1,10 @@
 import type { EntityManager } from 'typeorm';
 import { hashOf } from '../../accounts/secrets.js';
-import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import { NOW } from '../../database/clock.js';
-import { Problem } from '../../platform/http/problem.js';
+import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
+import { DomainError } from '../../platform/errors.js';
 import { settled } from '../reading/settled.js';
-import type { Fields, AdmittedRequest } from '../submission.js';
+import type { AdmittedRequest, Fields } from '../submission.js';
 
 export interface Identity {
   accountId: string;
@@ -55,7 +55,7 @@ export async function findEarlier(
   if (fingerprint === null)
     throw settled(await db.findOneByOrFail(MeteringRecord, { requestId: id }));
   if (!fingerprint.equals(key.fingerprint)) {
-    throw new Problem(
+    throw new DomainError(
       'idempotency_mismatch',
       'This Idempotency-Key was first sent with other fields. Use a new key for a new request.',
     );

@@ -1,5 +1,5 @@
-import { Problem } from '../../platform/http/problem.js';
 import { countCharacters } from '../../documents/characters.js';
+import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { MAX_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../../platform/limits.js';
 import type { Input } from '../submission.js';
 
@@ -17,16 +17,15 @@ export function assertWithinLimits(input: Input): void {
       throw tooLarge(name, MAX_SEGMENT_CHARACTERS, 'characters');
     }
     if (!text.isWellFormed()) {
-      throw new Problem(
-        'invalid_request',
+      throw invalidRequest(
         `${name} holds half of a surrogate pair, which is not Unicode. Was it cut inside an emoji?`,
       );
     }
   }
 }
 
-function tooLarge(field: string, limit: number, unit: string): Problem {
-  return new Problem(
+function tooLarge(field: string, limit: number, unit: string): DomainError {
+  return new DomainError(
     'too_large',
     `${field} is over the limit of ${limit.toLocaleString('en')} ${unit}. Send it in parts.`,
   );

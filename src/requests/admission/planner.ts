@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import { countCharacters } from '../../documents/characters.js';
+import type { SplitSegment } from '../../documents/document.js';
 import { CatalogService } from '../../engines/catalog/catalog.service.js';
 import { chooseRoute, type Route } from '../../engines/catalog/route.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { countCharacters } from '../../documents/characters.js';
-import type { SplitSegment } from '../../documents/document.js';
 import type { Fields } from '../submission.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 

@@ -2,12 +2,12 @@ import type { EntityManager } from 'typeorm';
 import type { Caller } from '../../accounts/keys.service.js';
 import { checkQuota, reserveQuota } from '../../billing/quota.js';
 import type { Priced } from '../../database/entities/price.entity.js';
-import { Problem } from '../../platform/http/problem.js';
-import { enqueue, pendingRow } from '../../segments/enqueue.js';
-import { findRange } from '../../segments/positions.js';
-import { headOfLine } from '../../segments/pending.js';
 import { StoredRequest } from '../../database/entities/request.entity.js';
-import type { Submission, AdmittedRequest } from '../submission.js';
+import { DomainError } from '../../platform/errors.js';
+import { enqueue, pendingRow } from '../../segments/enqueue.js';
+import { headOfLine } from '../../segments/pending.js';
+import { findRange } from '../../segments/positions.js';
+import type { AdmittedRequest, Submission } from '../submission.js';
 import type { Plan } from './planner.js';
 
 export interface Draft extends Caller, Submission {
@@ -106,7 +106,7 @@ async function countActive(db: EntityManager, accountId: string): Promise<number
 
 function assertBacklog(withThisOne: number, limit: number): void {
   if (withThisOne <= limit) return;
-  throw new Problem(
+  throw new DomainError(
     'backlog_full',
     `The account already has its limit of ${limit} active requests. Wait for one, or cancel one.`,
   );

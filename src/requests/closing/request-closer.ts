@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
-import { giveBack, type Reservation } from '../../billing/quota.js';
 import { MAY_BE_BILLED } from '../../billing/policy.js';
+import { giveBack, type Reservation } from '../../billing/quota.js';
 import { fromNow, NOW } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
 import { SerialTask } from '../../platform/serial-task.js';

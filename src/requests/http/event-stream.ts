@@ -1,8 +1,8 @@
 import type { Response } from 'express';
-import { asProblem, problemBody } from '../../platform/http/problem.filter.js';
+import { asDomainError, problemBody } from '../../platform/http/problem.js';
 import type { SegmentRow } from '../../segments/read-segments.js';
-import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
 import { segmentViewOf } from '../reading/view.js';
+import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
 import type { Waiter } from '../requests.service.js';
 import type { Follower } from '../waiting/fan-in.js';
 import { waiterOn } from './connection.js';
@@ -36,7 +36,7 @@ export class EventStream implements Follower {
       );
     } catch (error) {
       if (!this.response.headersSent) throw error;
-      this.send('error', problemBody(asProblem(error)));
+      this.send('error', problemBody(asDomainError(error)));
     } finally {
       clearInterval(this.keepAlive);
     }

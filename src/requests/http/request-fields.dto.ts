@@ -1,12 +1,6 @@
 import { IntersectionType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import { OneAccount } from '../../billing/period.js';
-import { canonicalLanguage } from '../../engines/languages.js';
-import { PageQuery } from '../../platform/http/paging.js';
-import { IsWholeNumber, MustBe, Optional } from '../../platform/http/rules.js';
-import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
-import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
-import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
   type Fallback,
   FALLBACKS,
@@ -14,6 +8,12 @@ import {
   REQUEST_STATUSES,
   type RequestStatus,
 } from '../../database/entities/request.entity.js';
+import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { canonicalLanguage } from '../../engines/languages.js';
+import { PageQuery } from '../../platform/http/paging.js';
+import { IsWholeNumber, MustBe, Optional } from '../../platform/http/rules.js';
+import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
+import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,

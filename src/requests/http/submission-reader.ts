@@ -3,10 +3,9 @@ import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
 import { canonicalLanguage } from '../../engines/languages.js';
+import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { isJson, mediaTypeOf, readBody, readJson } from '../../platform/http/body.js';
 import { checkFields, checkQuery } from '../../platform/http/fields.js';
-import { Problem } from '../../platform/http/problem.js';
-import { TextThreads } from '../text-threads/text-threads.js';
 import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,
@@ -16,6 +15,7 @@ import {
   MAX_DEADLINE_MS,
   type Submission,
 } from '../submission.js';
+import { TextThreads } from '../text-threads/text-threads.js';
 import { NewRequest, RequestOptions } from './request-fields.dto.js';
 
 const MAX_KEY_LENGTH = 255;
@@ -29,7 +29,7 @@ export class SubmissionReader {
     const async = /(^|,)\s*respond-async\s*($|[,;])/i.test(request.get('Prefer') ?? '');
     const idempotencyKey = request.get('Idempotency-Key');
     if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {
-      throw invalid(`Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
+      throw invalidRequest(`Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
     }
     const type = mediaTypeOf(request);
     const given = isJson(type)
@@ -37,7 +37,7 @@ export class SubmissionReader {
       : await this.readFile(accountId, request, type);
     const fields = fieldsOf(given);
     if (!async && fields.deadlineMs > MAX_DEADLINE_MS) {
-      throw invalid(
+      throw invalidRequest(
         `deadlineMs above ${MAX_DEADLINE_MS} needs the header "Prefer: respond-async".`,
       );
     }
@@ -51,7 +51,7 @@ export class SubmissionReader {
   ): Promise<NewRequest> {
     const formatOfType = FILE_TYPES.get(type?.essence ?? '');
     if (formatOfType === undefined) {
-      throw new Problem(
+      throw new DomainError(
         'unsupported_media_type',
         `Content-Type must be application/json, or for a file ${[...FILE_TYPES.keys()].join(', ')}.`,
       );
@@ -73,7 +73,7 @@ export class SubmissionReader {
 async function readJsonRequest(request: Request): Promise<NewRequest> {
   const body = await readJson(request);
   const [stray] = Object.keys(request.query);
-  if (stray !== undefined) throw invalid(`With a JSON body, put "${stray}" in the body.`);
+  if (stray !== undefined) throw invalidRequest(`With a JSON body, put "${stray}" in the body.`);
   return checkFields(NewRequest, body);
 }
 
@@ -82,7 +82,7 @@ function withParams(query: Request['query']): object {
   try {
     return { ...query, params: JSON.parse(query.params) as unknown };
   } catch {
-    throw invalid('params must be a JSON object, percent-encoded.');
+    throw invalidRequest('params must be a JSON object, percent-encoded.');
   }
 }
 
@@ -105,9 +105,5 @@ export function fieldsOf(given: NewRequest): Fields {
 function inputOf({ text, segments }: NewRequest): Input {
   if (text != null && segments == null) return { text };
   if (segments != null && text == null) return { segments };
-  throw invalid('Send exactly one of text and segments.');
-}
-
-function invalid(detail: string): Problem {
-  return new Problem('invalid_request', detail);
+  throw invalidRequest('Send exactly one of text and segments.');
 }

@@ -3,16 +3,16 @@ import { LedgerService } from '../../billing/ledger/ledger.service.js';
 import type { Policy } from '../../billing/policy.js';
 import { readClock } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
-import { type Page, pageByCreation, type PageQuery } from '../../platform/http/paging.js';
-import { Problem } from '../../platform/http/problem.js';
-import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
-import { RequestCloser, IS_OVER } from '../closing/request-closer.js';
 import { type RequestStatus, StoredRequest } from '../../database/entities/request.entity.js';
+import { DomainError } from '../../platform/errors.js';
+import { type Page, pageByCreation, type PageQuery } from '../../platform/http/paging.js';
+import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
+import { IS_OVER, RequestCloser } from '../closing/request-closer.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
 import { mapSlices } from './slices.js';
-import type { RequestSummary, RequestView } from './view.dto.js';
 import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
+import type { RequestSummary, RequestView } from './view.dto.js';
 
 /** The requests that a reader may see. An admin's scope is empty. */
 export interface Scope {
@@ -109,12 +109,12 @@ export class RequestReader {
     if (status !== 'active' && !swept) this.closer.sweepSoon(id);
   }
 
-  private async gone({ accountId, policy }: Scope, id: string): Promise<Problem> {
+  private async gone({ accountId, policy }: Scope, id: string): Promise<DomainError> {
     const record = await this.ledger.recordOf(id);
     const hidden =
       record === null ||
       (accountId !== undefined && record.accountId !== accountId) ||
       (policy !== undefined && record.policy !== policy);
-    return hidden ? new Problem('not_found', `There is no request ${id}.`) : settled(record);
+    return hidden ? new DomainError('not_found', `There is no request ${id}.`) : settled(record);
   }
 }

@@ -1,9 +1,9 @@
 import { show } from '../../billing/ledger/ledger.service.js';
 import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
-import { Problem } from '../../platform/http/problem.js';
+import { DomainError } from '../../platform/errors.js';
 
-export function settled(record: MeteringRecord): Problem {
-  return new Problem(
+export function settled(record: MeteringRecord): DomainError {
+  return new DomainError(
     'settled',
     `Request ${record.requestId} has been billed and its text deleted. "record" is its bill.`,
     { record: show(record, 'customer') },

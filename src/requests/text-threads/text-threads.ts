@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Piscina } from 'piscina';
-import { KeyedMutex } from '../../platform/keyed-mutex.js';
 import { assemble } from '../../documents/assemble.js';
 import { DocumentError } from '../../documents/document.js';
+import { KeyedMutex } from '../../platform/keyed-mutex.js';
 import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */

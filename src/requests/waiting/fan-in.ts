@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import type { EntityManager } from 'typeorm';
 import { Database } from '../../database/database.js';
-import { SerialTask } from '../../platform/serial-task.js';
 import { metrics } from '../../platform/metrics.js';
+import { SerialTask } from '../../platform/serial-task.js';
 import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
 import { IS_OVER } from '../closing/request-closer.js';
 

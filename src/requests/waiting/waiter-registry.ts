@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Settings } from '../../platform/settings/settings.js';
-import { Problem } from '../../platform/http/problem.js';
-import { Shutdown } from '../../platform/shutdown.js';
+import { DomainError } from '../../platform/errors.js';
 import { metrics } from '../../platform/metrics.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { Shutdown } from '../../platform/shutdown.js';
 
 /** Why a caller stops waiting. */
 export type Ending = 'over' | 'deadline' | 'hang-up' | 'shutdown';
@@ -26,7 +26,7 @@ export class WaiterRegistry {
 
   assertOpen(): void {
     if (!this.shutdown.stopping) return;
-    throw new Problem('unavailable', 'This node is shutting down. Send the request again.');
+    throw new DomainError('unavailable', 'This node is shutting down. Send the request again.');
   }
 
   async seat<T>(accountId: string, wait: (seat: Wait) => Promise<T>): Promise<T> {
@@ -57,7 +57,7 @@ export class WaiterRegistry {
     // Many callers can wait for one request, so the backlog alone would let an account fill a node.
     const share = Math.max(maxBacklog, maxWaiters / 2);
     if (this.seats.size < maxWaiters && (this.perAccount.get(accountId) ?? 0) < share) return;
-    throw new Problem(
+    throw new DomainError(
       'backlog_full',
       'This node has its limit of waiting callers. Try again, or send "Prefer: respond-async".',
     );
