@@ -2,7 +2,8 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { isAscii, isUtf8 } from 'node:buffer';
 import { evidentCharset } from './charset.js';
-import { DocumentError, type Format } from './document.js';
+import { DocumentError } from './document.js';
+import type { Format } from './formats/index.js';
 
 const CURE =
   'Save it as UTF-8, or name its charset in Content-Type, as in "; charset=windows-1252".';

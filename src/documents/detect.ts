@@ -1,6 +1,7 @@
 // The smallest of its models: the larger ones cost much memory and gain little.
 import { eld } from 'eld/extrasmall';
-import { DocumentError, type Format } from './document.js';
+import { DocumentError } from './document.js';
+import type { Format } from './formats/index.js';
 import { passagesOf } from './formats/passages.js';
 import { flatten } from './passage.js';
 import { baseLanguage } from './scripts.js';

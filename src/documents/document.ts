@@ -1,7 +1,5 @@
 import { DomainError } from '../platform/errors.js';
-
-export const FORMATS = ['text', 'html', 'markdown', 'srt', 'vtt'] as const;
-export type Format = (typeof FORMATS)[number];
+import type { Format } from './formats/index.js';
 
 export const NEWLINE_MODES = ['split', 'join'] as const;
 export type NewlineMode = (typeof NEWLINE_MODES)[number];

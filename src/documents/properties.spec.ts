@@ -4,7 +4,8 @@ import MarkdownIt from 'markdown-it';
 import { parse } from 'parse5';
 import { assemble } from './assemble.js';
 import { countCharacters } from './characters.js';
-import { DocumentError, FORMATS } from './document.js';
+import { DocumentError } from './document.js';
+import { FORMATS } from './formats/index.js';
 import { marksProblem, plainText } from './marks.js';
 import { split } from './split.js';
 

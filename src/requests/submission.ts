@@ -1,16 +1,8 @@
 import type { Policy } from '../billing/policy.js';
 import type { Fallback } from '../database/entities/request.entity.js';
-import type { Format, NewlineMode } from '../documents/document.js';
+import type { NewlineMode } from '../documents/document.js';
+import type { Format } from '../documents/formats/index.js';
 import type { RequestSnapshot } from './reading/view.js';
-
-/** The types under which a file can be the body. */
-export const FILE_TYPES = new Map<string, Format>([
-  ['text/plain', 'text'],
-  ['text/html', 'html'],
-  ['text/markdown', 'markdown'],
-  ['application/x-subrip', 'srt'],
-  ['text/vtt', 'vtt'],
-]);
 
 export const DEFAULT_DEADLINE_MS = 30_000;
 export const MIN_DEADLINE_MS = 100;

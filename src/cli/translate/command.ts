@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
 

@@ -1,23 +1,11 @@
 import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
-import { dirname, extname, join, parse, resolve } from 'node:path';
-import type { Format } from '../../documents/document.js';
+import { dirname, join, parse, resolve } from 'node:path';
+import { type Format, formatOfFile } from '../../documents/formats/index.js';
 import { Failure, UsageError } from '../failure.js';
 import type { TranslateOptions } from './command.js';
 
 /** The name of standard input or output. */
 export const STANDARD = '-';
-
-const FORMAT_OF = new Map<string, Format>([
-  ['', 'text'],
-  ['.txt', 'text'],
-  ['.html', 'html'],
-  ['.htm', 'html'],
-  ['.xhtml', 'html'],
-  ['.md', 'markdown'],
-  ['.markdown', 'markdown'],
-  ['.srt', 'srt'],
-  ['.vtt', 'vtt'],
-]);
 
 export interface Job {
   input: string;
@@ -55,7 +43,7 @@ function outputOf(input: string, { to, outputDir }: TranslateOptions): string {
 }
 
 function formatOf(input: string): Format {
-  const format = FORMAT_OF.get(extname(input).toLowerCase());
+  const format = formatOfFile(input);
   if (format !== undefined) return format;
   throw new UsageError(`The extension of ${input} names no known format. Give --format.`);
 }

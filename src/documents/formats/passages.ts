@@ -1,4 +1,5 @@
-import type { Format, NewlineMode } from '../document.js';
+import type { NewlineMode } from '../document.js';
+import type { Format } from './index.js';
 import type { Passage } from '../passage.js';
 import { htmlPassages } from './html.js';
 import { markdownPassages } from './markdown.js';

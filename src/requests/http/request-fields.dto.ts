@@ -8,7 +8,8 @@ import {
   REQUEST_STATUSES,
   type RequestStatus,
 } from '../../database/entities/request.entity.js';
-import { type Format, FORMATS, NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { PageQuery } from '../../platform/http/paging.js';
 import { IsWholeNumber, MustBe, Optional } from '../../platform/http/rules.js';

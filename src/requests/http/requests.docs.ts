@@ -8,7 +8,7 @@ import {
   getSchemaPath,
 } from '@nestjs/swagger';
 import { RequestView } from '../reading/view.dto.js';
-import { FILE_TYPES } from '../submission.js';
+import { FILE_TYPES } from '../../documents/formats/index.js';
 import { EVENT_STREAM } from './event-stream.js';
 import { NewRequest } from './request-fields.dto.js';
 

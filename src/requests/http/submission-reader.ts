@@ -2,6 +2,7 @@ import type { MIMEType } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
+import { FILE_TYPES } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { isJson, mediaTypeOf, readBody, readJson } from '../../platform/http/body.js';
@@ -10,7 +11,6 @@ import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,
   type Fields,
-  FILE_TYPES,
   type Input,
   MAX_DEADLINE_MS,
   type Submission,
