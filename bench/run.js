@@ -74,7 +74,13 @@ async function provideRedis() {
 
 async function runScenarios(env) {
   stopping.signal.throwIfAborted();
-  const command = [process.execPath, join(root, 'bench/harness/main.js'), ...process.argv.slice(2)];
+  const command = [
+    process.execPath,
+    '--import',
+    import.meta.resolve('tsx'),
+    join(root, 'bench/harness/main.js'),
+    ...process.argv.slice(2),
+  ];
   const child = spawnGroup(command, { env, stdio: ['ignore', 1, 2] });
   stopping.signal.addEventListener('abort', () => signalGroup(child.pid, 'SIGKILL'));
   const [code] = await once(child, 'exit');

@@ -12,6 +12,7 @@ It runs on a throwaway database server; MYSQLD_PATH picks the program.`;
 
 const options = readOptions();
 await prepare();
+(await import('tsx/esm/api')).register();
 const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { check } = await import('../test/chaos/checker/check.js');
 const { Cluster } = await import('../test/chaos/cluster.js');

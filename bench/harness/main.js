@@ -59,6 +59,9 @@ async function describeMachine() {
 
 async function runStandalone(name) {
   const file = fileURLToPath(new URL(`../${name}.js`, import.meta.url));
-  const [code] = await once(spawn(process.execPath, [file], { stdio: 'inherit' }), 'exit');
+  const [code] = await once(
+    spawn(process.execPath, [...process.execArgv, file], { stdio: 'inherit' }),
+    'exit',
+  );
   goal('passes its own checks', code === 0, `exit code ${code}`);
 }

@@ -1,16 +1,24 @@
 import { Client } from './client.js';
 import { TestDatabase } from './database.js';
 import { ControlledEngine } from './engine.js';
-import { FanfoldProcess } from './process.js';
+import {
+  type Environment,
+  type FanfoldOptions,
+  FanfoldProcess,
+  type TestProcess,
+} from './process.js';
 import { until } from './until.js';
 
 export const ADMIN_TOKEN = 'admin-token-of-the-tests';
 
 /** A database, a controlled engine named `test`, and the processes that a test starts on them. */
 export class Fleet {
-  processes = [];
+  db!: TestDatabase;
+  engine!: ControlledEngine;
+  env!: Environment;
+  processes: TestProcess[] = [];
 
-  async open(env = {}, serverUrl = undefined) {
+  async open(env: Environment = {}, serverUrl?: string) {
     this.db = await TestDatabase.create(serverUrl);
     this.engine = await new ControlledEngine().start();
     this.env = {
@@ -27,18 +35,18 @@ export class Fleet {
   }
 
   /** Resolves once the process serves. */
-  start(role, env = {}) {
-    const node = new FanfoldProcess(['serve'], { ...this.env, ROLE: role, ...env });
+  start(role: string, env: Environment = {}, options: FanfoldOptions = {}) {
+    const node = new FanfoldProcess(['serve'], { ...this.env, ROLE: role, ...env }, options);
     this.processes.push(node);
     return node.serving();
   }
 
-  admin(api) {
+  admin(api: { url: string }) {
     return new Client(api.url, ADMIN_TOKEN);
   }
 
   /** A new account with a key, as a client of `api` that also has `accountId` and `keyId`. */
-  async customer(api, limits = {}) {
+  async customer(api: { url: string }, limits = {}) {
     const admin = this.admin(api);
     const account = await admin.post('/v1/admin/accounts', { name: 'Test', ...limits }).expect(201);
     const key = await admin.post(`/v1/admin/accounts/${account.body.id}/keys`).expect(201);
@@ -50,7 +58,7 @@ export class Fleet {
     for (const { id } of await this.db.query('SELECT id FROM requests')) await this.#expire(id);
   }
 
-  #expire(id) {
+  #expire(id: string) {
     return this.db.query(
       'UPDATE requests SET settle_at = UTC_TIMESTAMP(3) WHERE id = ? AND settle_at IS NOT NULL',
       [id],
@@ -58,7 +66,7 @@ export class Fleet {
   }
 
   /** Resolves to a request's record, once a settler that the test runs has written it. */
-  settled(customer, id) {
+  settled(customer: Client, id: string) {
     return until(async () => {
       await this.#expire(id);
       return (await customer.records()).find(({ requestId }) => requestId === id);

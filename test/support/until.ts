@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Waits for a truthy value and returns it. */
-export async function until(look, timeoutMs = 30_000) {
+export async function until<T>(
+  look: () => T | Promise<T>,
+  timeoutMs = 30_000,
+): Promise<NonNullable<T>> {
   const giveUpAt = performance.now() + timeoutMs;
   for (;;) {
     const value = await look();
@@ -11,6 +14,6 @@ export async function until(look, timeoutMs = 30_000) {
   }
 }
 
-export function times(count, make) {
+export function times<T>(count: number, make: (index: number) => T): T[] {
   return Array.from({ length: count }, (_, index) => make(index));
 }

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { createConnection } from 'mysql2/promise';
+import { type Connection, createConnection, type RowDataPacket } from 'mysql2/promise';
 
 /** A database of its own on the test server. */
 export class TestDatabase {
-  #sessions = [];
+  name!: string;
+  url!: string;
+  #sessions: Connection[] = [];
 
   static async create(serverUrl = process.env.TEST_DATABASE_URL) {
     if (!serverUrl) throw new Error('TEST_DATABASE_URL is not set. Run the tests with "npm test".');
@@ -17,11 +19,11 @@ export class TestDatabase {
   }
 
   /** On a new connection each time, so that it works across restarts of the server. */
-  query(sql, parameters) {
+  query(sql: string, parameters?: unknown[]) {
     return once(this.url, sql, parameters);
   }
 
-  async count(from, parameters) {
+  async count(from: string, parameters?: unknown[]): Promise<number> {
     const [{ n }] = await this.query(`SELECT COUNT(*) AS n FROM ${from}`, parameters);
     return n;
   }
@@ -33,14 +35,15 @@ export class TestDatabase {
     await connection.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
     await connection.beginTransaction();
     return {
-      query: async (sql, parameters) => (await connection.query(sql, parameters))[0],
+      query: async (sql: string, parameters?: unknown[]) =>
+        (await connection.query<RowDataPacket[]>(sql, parameters))[0],
       commit: () => connection.commit(),
       rollback: () => connection.rollback(),
     };
   }
 
   /** How many statements that match a LIKE pattern are running here now. */
-  running(pattern) {
+  running(pattern: string) {
     return this.count(
       'information_schema.processlist WHERE db = ? AND id <> CONNECTION_ID() AND info LIKE ?',
       [this.name, pattern],
@@ -53,7 +56,7 @@ export class TestDatabase {
   }
 }
 
-async function connect(url) {
+async function connect(url: string) {
   const [uri, search = ''] = url.split('?');
   const ssl = /ssl-/.test(search) && !/DISABLED/i.test(search) && { rejectUnauthorized: false };
   const connection = await createConnection({
@@ -65,10 +68,10 @@ async function connect(url) {
   return connection.on('error', () => undefined);
 }
 
-async function once(url, sql, parameters) {
+async function once(url: string, sql: string, parameters?: unknown[]) {
   const connection = await connect(url);
   try {
-    return (await connection.query(sql, parameters))[0];
+    return (await connection.query<RowDataPacket[]>(sql, parameters))[0];
   } finally {
     await connection.end();
   }

@@ -1,21 +1,23 @@
 import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
 /** Stands between Fanfold and its database, on loopback, and breaks the way a network does. */
 export class DatabaseProxy {
+  url!: string;
+  target!: URL;
   /** The start of the latest chunks that clients have sent. */
-  sent = [];
+  sent: string[] = [];
   connections = 0;
-  #sockets = new Set();
+  #sockets = new Set<Socket>();
   #frozen = false;
-  #trap;
+  #trap?: { patterns: RegExp[]; delivered: boolean; sprung: () => void };
   #server = createServer({ noDelay: true }, (client) => this.#relay(client));
 
-  async start(databaseUrl) {
+  async start(databaseUrl: string) {
     this.target = new URL(databaseUrl);
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
     const url = new URL(databaseUrl);
-    url.host = `127.0.0.1:${this.#server.address().port}`;
+    url.host = `127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
     this.url = url.href;
     return this;
   }
@@ -39,8 +41,8 @@ export class DatabaseProxy {
    * Cuts the first connection that sends the given statements in order. The last one reaches the
    * server if `delivered`; its answer never comes back. Resolves at the cut.
    */
-  cutAt(patterns, { delivered }) {
-    return new Promise((sprung) => (this.#trap = { patterns, delivered, sprung }));
+  cutAt(patterns: RegExp[], { delivered = false }) {
+    return new Promise<void>((sprung) => (this.#trap = { patterns, delivered, sprung }));
   }
 
   async stop() {
@@ -49,7 +51,7 @@ export class DatabaseProxy {
     await closed;
   }
 
-  #relay(client) {
+  #relay(client: Socket) {
     const { hostname: host, port } = this.target;
     const server = connect({ host, port: Number(port || 3306), noDelay: true });
     let matched = 0;
