@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { Roster, withLock } from '../../src/cli/local/roster.js';
+import { tryLockFolder, withLock } from '../../src/cli/local/lock.js';
+import { isAlive } from '../../src/cli/local/processes.js';
 import { newFolder, removeFoldersAfterAll, script } from './support.js';
 
 removeFoldersAfterAll();
@@ -9,7 +10,7 @@ removeFoldersAfterAll();
 test('lets one process at a time hold the lock', async () => {
   const cwd = newFolder();
   writeFileSync(join(cwd, 'count'), '0');
-  const source = `const { withLock } = await load('roster');
+  const source = `const { withLock } = await load('lock');
     const fs = await import('node:fs/promises');
     for (let i = 0; i < 20; i++) await withLock('lock', undefined, async () => {
       const count = Number(await fs.readFile('count', 'utf8'));
@@ -23,7 +24,7 @@ test('lets one process at a time hold the lock', async () => {
 test('waits for a live holder, and takes over from a killed one', async () => {
   const cwd = newFolder();
   const holder = script(
-    `const { withLock } = await load('roster');
+    `const { withLock } = await load('lock');
     await withLock('.', undefined, () => new Promise(() => setInterval(console.log, 50, 'held')));`,
     { cwd },
   );
@@ -36,7 +37,14 @@ test('waits for a live holder, and takes over from a killed one', async () => {
 });
 
 test('does not mistake a new process for a dead one with the same id', () => {
+  expect(isAlive(`${process.pid}-beforeTheReboot`)).toBe(false);
+});
+
+test('gives the exclusive lock only when every shared holder has left', () => {
   const folder = newFolder();
-  writeFileSync(join(folder, `${process.pid}-beforeTheReboot.0`), '');
-  expect(new Roster(folder).hasOthers()).toBe(false);
+  const [first, second] = [1, 2].map(() => tryLockFolder(folder, { shared: true }));
+  first();
+  expect(tryLockFolder(folder)).toBeUndefined();
+  second();
+  expect(tryLockFolder(folder)).toBeDefined();
 });

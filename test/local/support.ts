@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
-import { nameOf, signalGroup } from '../../src/cli/local/processes.js';
+import { identifyProcess, signalGroup } from '../../src/cli/local/processes.js';
 import { until } from '../support/until.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -32,7 +32,7 @@ export function newFolder() {
   return folders.at(-1);
 }
 
-export const isRunning = (pid) => nameOf(pid) !== undefined;
+export const isRunning = (pid) => identifyProcess(pid) !== undefined;
 
 /** A program in a process group of its own, as a shell would start it. */
 export class Program {
@@ -62,7 +62,7 @@ export class Program {
   }
 }
 
-/** Runs JavaScript in a new process, where `load('roster')` imports a module of src/cli/local. */
+/** Runs JavaScript in a new process, where `load('lock')` imports a module of src/cli/local. */
 export function script(source, options) {
   const modules = new URL('../../dist/src/cli/local/', import.meta.url);
   const load = `const load = (name) => import(${JSON.stringify(modules)} + name + '.js');`;

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Env } from '../../platform/settings/env.js';
-import { PrivateServer } from './private-server.js';
+import { isServerRunning, serverUrl } from './server-record.js';
 
 export function dataDirOf(env: Env): string {
   return resolve(env.string('DATA_DIR') ?? envPaths('fanfold', { suffix: '' }).data);
@@ -17,6 +17,6 @@ export function databaseFolder(dataDir: string): string {
 
 /** The DATABASE_URL of the private server in a DATA_DIR, if it is running. */
 export function runningDatabaseUrl(dataDir: string): string | undefined {
-  const server = new PrivateServer(databaseFolder(dataDir));
-  return server.running ? server.url : undefined;
+  const folder = databaseFolder(dataDir);
+  return isServerRunning(folder) ? serverUrl(folder) : undefined;
 }

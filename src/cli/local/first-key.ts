@@ -4,7 +4,7 @@ import type { EngineDescription } from '../../engines/engine.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { keyFile } from './data-dir.js';
 import { readPrivateFile, writePrivateFile } from './private-files.js';
-import { withLock } from './roster.js';
+import { withLock } from './lock.js';
 
 export interface FirstKey {
   key: string;

@@ -5,7 +5,7 @@ import envPaths from 'env-paths';
 import { SetupError } from '../../platform/settings/env.js';
 import { type Installer, isProgram, type Packages } from './installer.js';
 import { makePrivateFolder } from './private-files.js';
-import { withLock } from './roster.js';
+import { withLock } from './lock.js';
 
 export interface Mysqld {
   path: string;

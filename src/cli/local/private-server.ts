@@ -12,7 +12,7 @@ import { freePort } from './ports.js';
 import { makePrivateFolder, readPrivateFile, writePrivateFile } from './private-files.js';
 import { isAlive, pidOf, signalGroup, spawnGroup } from './processes.js';
 import { accountSql, initialiseCommand, serveCommand } from './server-commands.js';
-import { readRecord, type ServerRecord, urlOf, writeRecord } from './server-record.js';
+import * as records from './server-record.js';
 
 export interface PrivateServerOptions {
   /** By default, what `provideMysqld` finds with this process's environment. */
@@ -23,7 +23,9 @@ export interface PrivateServerOptions {
   outlive?: boolean;
 }
 
-const NOT_UP = /^(ECONN|EPIPE|ETIMEDOUT|PROTOCOL_CONNECTION_LOST|ER_SERVER_SHUTDOWN)/;
+type LaunchPlan = Omit<records.ServerRecord, 'process'>;
+
+const NOT_LISTENING = /^(ECONN|EPIPE|ETIMEDOUT|PROTOCOL_CONNECTION_LOST|ER_SERVER_SHUTDOWN)/;
 const POLL_MS = 50;
 /** Long enough to replay a full redo log on a slow disk. */
 const START_MS = 300_000;
@@ -41,17 +43,17 @@ export class PrivateServer {
     this.folder = resolve(folder);
   }
 
-  /** An account with every privilege. It stays the same unless another program takes the port. */
+  /** Logs in with every privilege. It stays the same unless another program takes the port. */
   get url(): string {
-    return urlOf(this.record());
+    return records.serverUrl(this.folder);
   }
 
   get pid(): number {
-    return pidOf(this.record().process);
+    return pidOf(records.requireRecord(this.folder).process);
   }
 
   get running(): boolean {
-    return this.initialised && this.busy;
+    return records.isServerRunning(this.folder);
   }
 
   private get initialised(): boolean {
@@ -59,9 +61,8 @@ export class PrivateServer {
   }
 
   /** Whether the server or its initialiser is alive. */
-  private get busy(): boolean {
-    const record = readRecord(this.folder);
-    return record !== undefined && isAlive(record.process);
+  private get hasLiveProcess(): boolean {
+    return isAlive(records.readRecord(this.folder)?.process);
   }
 
   /** Resolves once the server accepts a login. One that already runs in the folder is adopted. */
@@ -88,11 +89,11 @@ export class PrivateServer {
 
   /** Resolves once the process is gone. SIGKILL stops it as a crash would. */
   async stop(signal: 'SIGTERM' | 'SIGKILL' = 'SIGTERM'): Promise<void> {
-    if (!this.busy) return;
+    if (!this.hasLiveProcess) return;
     const deadline = performance.now() + STOP_MS;
     signalGroup(this.pid, signal);
     signalGroup(this.pid, 'SIGCONT');
-    while (this.busy) {
+    while (this.hasLiveProcess) {
       if (performance.now() > deadline) signalGroup(this.pid, 'SIGKILL');
       await sleep(POLL_MS);
     }
@@ -124,8 +125,8 @@ export class PrivateServer {
     this.run([...command, ...args], this.path('data'), plan, outlive);
   }
 
-  private async plan(): Promise<Omit<ServerRecord, 'process'>> {
-    const last = readRecord(this.folder);
+  private async plan(): Promise<LaunchPlan> {
+    const last = records.readRecord(this.folder);
     const mysqld =
       this.options.mysqld ?? (await provideMysqld(new Installer(process.env), last?.mysqld));
     if (last && last.mysqld.flavour !== mysqld.flavour && this.initialised) {
@@ -138,12 +139,7 @@ export class PrivateServer {
     return { mysqld, password, port: await freePort(last?.port) };
   }
 
-  private run(
-    command: string[],
-    cwd: string,
-    plan: Omit<ServerRecord, 'process'>,
-    outlive: boolean,
-  ): ChildProcess {
+  private run(command: string[], cwd: string, plan: LaunchPlan, outlive: boolean): ChildProcess {
     if (existsSync(this.path('server.log'))) {
       renameSync(this.path('server.log'), this.path('previous.log'));
     }
@@ -153,14 +149,14 @@ export class PrivateServer {
         cwd,
         outlive,
         stdio: ['ignore', log, log],
-        record: (name) => writeRecord(this.folder, { ...plan, process: name }),
+        record: (process) => records.writeRecord(this.folder, { ...plan, process }),
       });
     } finally {
       closeSync(log);
     }
   }
 
-  /** MySQL wants its key for the first login after a start. From then on `url` alone is enough. */
+  /** MySQL needs its public key for the first login after a start. Later ones need only `url`. */
   private async acceptsLogin(): Promise<boolean> {
     const serverPublicKey = readPrivateFile(this.path('data/public_key.pem'));
     try {
@@ -168,7 +164,7 @@ export class PrivateServer {
       return true;
     } catch (error) {
       const { code = '', message } = error as NodeJS.ErrnoException;
-      if (NOT_UP.test(code)) return false;
+      if (NOT_LISTENING.test(code)) return false;
       throw this.failure(`refused the login (${message})`);
     }
   }
@@ -178,12 +174,6 @@ export class PrivateServer {
     return new SetupError(
       `The private database ${what}. ${this.path('server.log')} ends:\n${tail}`,
     );
-  }
-
-  private record(): ServerRecord {
-    const record = readRecord(this.folder);
-    if (record === undefined) throw new Error(`No server was started in ${this.folder}`);
-    return record;
   }
 
   private log(): string {

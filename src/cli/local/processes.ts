@@ -2,21 +2,21 @@ import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 
-/** `PID-START`. Unlike a bare process id, it never comes to mean another process. */
-export type ProcessName = string;
+/** A process id and its start time, as `PID-START`. The system reuses ids, but never the pair. */
+export type ProcessIdentity = string;
 
-/** The name of a live process, or undefined if it has ended. */
-export function nameOf(pid: number): ProcessName | undefined {
+/** Undefined if the process has ended. */
+export function identifyProcess(pid: number): ProcessIdentity | undefined {
   const start = process.platform === 'linux' ? startFromProc(pid) : startFromPs(pid);
   return start && `${pid}-${start.replace(/\W/g, '')}`;
 }
 
-export function pidOf(name: ProcessName): number {
-  return Number.parseInt(name, 10);
+export function pidOf(identity: ProcessIdentity): number {
+  return Number.parseInt(identity, 10);
 }
 
-export function isAlive(name: ProcessName): boolean {
-  return nameOf(pidOf(name)) === name;
+export function isAlive(identity: ProcessIdentity | undefined): boolean {
+  return identity !== undefined && identifyProcess(pidOf(identity)) === identity;
 }
 
 function startFromProc(pid: number): string | undefined {
@@ -58,37 +58,39 @@ export interface GroupOptions {
   /** By default the group is killed when this process ends, even by `kill -9`. */
   outlive?: boolean;
   /** Called before the program runs, so that no crash leaves it running unrecorded. */
-  record?: (name: ProcessName) => void;
+  record?: (identity: ProcessIdentity) => void;
 }
 
-const GATE = 'read -r _ <&3 || exit 1';
-const TETHER = `(trap '' INT TERM HUP; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &`;
+// Descriptor 3 is a pipe from this process. A line on it lets the program start. It closes when
+// this process ends, which also covers `kill -9`, where no library's exit handler runs.
+const WAIT_FOR_PARENT = 'read -r _ <&3 || exit 1';
+const DIE_WITH_PARENT = `(trap '' INT TERM HUP; read -r _ <&3; kill -s KILL 0) >/dev/null 2>&1 &`;
 
 /** Runs a program as the leader of a new process group, out of reach of the terminal's Ctrl-C. */
 export function spawnGroup(command: string[], options: GroupOptions): ChildProcess {
   const { stdio, cwd, env, outlive, record } = options;
-  const script = [GATE, outlive ? '' : TETHER, 'exec "$@" 3<&-'].join('\n');
+  const script = [WAIT_FOR_PARENT, outlive ? '' : DIE_WITH_PARENT, 'exec "$@" 3<&-'].join('\n');
   const child = spawn('/bin/sh', ['-c', script, 'sh', ...command], {
     cwd,
     env,
     detached: true,
     stdio: [...stdio, 'pipe'],
   });
-  const name = child.pid === undefined ? undefined : nameOf(child.pid);
-  if (name === undefined) return child;
+  const identity = child.pid === undefined ? undefined : identifyProcess(child.pid);
+  if (identity === undefined) return child;
 
-  const line = child.stdio[3] as Writable;
-  child.once('exit', () => line.destroy());
-  line.on('error', () => line.destroy());
+  const pipe = child.stdio[3] as Writable;
+  child.once('exit', () => pipe.destroy());
+  pipe.on('error', () => pipe.destroy());
   try {
-    record?.(name);
+    record?.(identity);
   } catch (error) {
-    line.destroy();
+    pipe.destroy();
     throw error;
   }
-  line.write('\n');
+  pipe.write('\n');
   if (outlive) {
-    line.end();
+    pipe.end();
     child.unref();
   }
   return child;

@@ -1,33 +1,33 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../platform/settings/env.js';
+import { tryLockFolder, type Unlock, withLock } from './lock.js';
 import type { Mysqld } from './mysqld.js';
 import { makePrivateFolder } from './private-files.js';
 import { PrivateServer } from './private-server.js';
-import { Roster, withLock } from './roster.js';
 
 const WATCH_MS = 1000;
 
 /** A private server for several processes: the first one in starts it, the last one out stops it. */
 export class SharedServer {
   private readonly server: PrivateServer;
-  private readonly users: Roster;
-  private readonly lock: string;
+  private readonly startStopLock: string;
+  /** Each process that uses the server holds this lock in shared mode. */
+  private readonly usersLock: string;
   private url: string | undefined;
-  private joined = false;
+  private unlockUsers: Unlock | undefined;
 
   constructor(folder: string, mysqld: Mysqld) {
     makePrivateFolder(folder);
     this.server = new PrivateServer(folder, { mysqld, outlive: true });
-    this.users = new Roster(join(folder, 'users'));
-    this.lock = join(folder, 'lock');
+    this.startStopLock = join(folder, 'lock');
+    this.usersLock = join(folder, 'users');
   }
 
   /** Gives the server's URL. Call `leave` afterwards, also if this fails. */
   join(signal: AbortSignal): Promise<string> {
-    return withLock(this.lock, signal, async () => {
-      this.users.enter();
-      this.joined = true;
+    return withLock(this.startStopLock, signal, async () => {
+      this.unlockUsers ??= tryLockFolder(this.usersLock, { shared: true });
       if (!this.server.running) console.error('Starting the private database.');
       await this.server.start(signal);
       return (this.url ??= this.server.url);
@@ -46,10 +46,12 @@ export class SharedServer {
   }
 
   async leave(): Promise<void> {
-    if (!this.joined) return;
-    await withLock(this.lock, undefined, async () => {
-      this.users.leave();
-      if (!this.users.hasOthers()) await this.server.stop();
+    if (this.unlockUsers === undefined) return;
+    await withLock(this.startStopLock, undefined, async () => {
+      this.unlockUsers?.();
+      // Only the last user can take the lock in exclusive mode.
+      const unlock = tryLockFolder(this.usersLock);
+      if (unlock !== undefined) await this.server.stop().finally(unlock);
     });
   }
 }

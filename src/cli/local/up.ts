@@ -14,7 +14,7 @@ import { Installer } from './installer.js';
 import { provideMysqld } from './mysqld.js';
 import { listenError, reachable } from './ports.js';
 import { makePrivateFolder, readPrivateFile, writePrivateFile } from './private-files.js';
-import { withLock } from './roster.js';
+import { withLock } from './lock.js';
 import { readRecord } from './server-record.js';
 import { SharedServer } from './shared-server.js';
 
