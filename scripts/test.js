@@ -7,15 +7,16 @@ import { prepare, root, STOP_SIGNALS } from './prepare.js';
 await prepare();
 const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
-const { CHROMIUM_CURE, provideChromium } = await import('../dist/src/cli/local/chromium.js');
-const { Installer } = await import('../dist/src/cli/local/installer.js');
+const { Installer, isProgram } = await import('../dist/src/cli/local/installer.js');
 const { provideMysqld } = await import('../dist/src/cli/local/mysqld.js');
 const { PrivateServer } = await import('../dist/src/cli/local/private-server.js');
 const { signalGroup, spawnGroup } = await import('../dist/src/cli/local/processes.js');
 
-/** All that tests inherit. A list of what to drop would miss every setting added later. */
+/** The variables that tests inherit. A list of those to drop would miss settings added later. */
 const INHERITED =
   /^(PATH|HOME|USER|SHELL|LANG|TZ|CI|TERM|(NO|FORCE)_COLOR|(DY)?LD_LIBRARY_PATH|NODE_(?!ENV$).*|(LC|XDG|SSL|TEST|npm_config)_.*|(https?|no)_proxy)$/i;
+
+const CHROMIUM_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 const stopping = new AbortController();
 for (const signal of STOP_SIGNALS) process.on(signal, () => stopping.abort());
@@ -32,7 +33,11 @@ try {
     console.error(`The tests that need Apertium will fail. To add it: ${APERTIUM_COMMAND}`);
   }
   const chromium = await provideChromium(installer);
-  if (chromium === undefined) console.error(`The console's tests will fail. ${CHROMIUM_CURE}`);
+  if (chromium === undefined) {
+    console.error(
+      "The console's tests will fail. Set CHROMIUM_PATH, or run: sudo apt-get install chromium",
+    );
+  }
   let url = installer.env.string('DATABASE_URL');
   if (url === undefined) {
     server = new PrivateServer(join(scratch, 'database'), { mysqld });
@@ -53,6 +58,19 @@ try {
   await server?.stop('SIGKILL');
   killStrays();
   fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+}
+
+/** The browser for the console's tests. It is installed if it is missing. */
+async function provideChromium(installer) {
+  const given = installer.env.string('CHROMIUM_PATH');
+  if (given !== undefined) {
+    if (isProgram(given)) return given;
+    throw new SetupError(`CHROMIUM_PATH must be the path of a program, not "${given}"`);
+  }
+  if (installer.find(CHROMIUM_NAMES).length === 0) {
+    await installer.installPackages('Chromium', { 'apt-get': ['chromium'], dnf: ['chromium'] });
+  }
+  return installer.find(CHROMIUM_NAMES)[0];
 }
 
 /** Whatever the tests leave running ends with Jest's process group. */

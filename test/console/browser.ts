@@ -1,12 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { expect } from '@jest/globals';
 import { chromium } from 'playwright-core';
-import { CHROMIUM_CURE } from '../../src/cli/local/chromium.js';
 import { until } from '../support/until.js';
 
 export function launch() {
   const executablePath = process.env.CHROMIUM_PATH;
-  if (!executablePath) throw new Error(`These tests need Chromium. ${CHROMIUM_CURE}`);
+  if (!executablePath) throw new Error('These tests need Chromium. Set CHROMIUM_PATH.');
   return chromium.launch({
     executablePath,
     args: [
