@@ -1,4 +1,4 @@
-// Brings a clone to the point where dist/ runs. It may import nothing but Node's own modules.
+// Installs and builds a clone. It runs before `npm ci`, so it imports only Node's own modules.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -11,6 +11,7 @@ export const root = fileURLToPath(new URL('..', import.meta.url));
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 const LOCK = join(root, '.prepare.lock');
+const SHOWN_LINES = 20;
 const STAMP = 'dist/.stamp';
 const BUILD_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'src', 'migrations'];
 
@@ -21,14 +22,16 @@ export async function prepare() {
   try {
     if (!hasPackages()) {
       console.error('Installing the npm packages.');
-      await npm('ci', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund');
+      // At this log level npm leaves out its warnings, such as those about Node's version.
+      const quietly = ['--loglevel=error', '--no-audit', '--no-fund'];
+      await npm(['ci', '--ignore-scripts', '--include=dev', ...quietly], { hideOutput: true });
     }
     if (!isBuilt()) {
       console.error('Building.');
       const inputs = digest(BUILD_INPUTS);
       // tsc would leave the output of deleted files, old migrations among them.
       fs.rmSync(join(root, 'dist'), { recursive: true, force: true });
-      await npm('run', '--silent', 'build');
+      await npm(['run', '--silent', 'build']);
       fs.writeFileSync(join(root, STAMP), inputs + digest(['dist']));
     }
   } finally {
@@ -87,14 +90,22 @@ async function lock() {
 }
 
 /** npm gets a process group, because it does not pass a signal on to all that it starts. */
-async function npm(...args) {
-  const child = spawn('npm', args, { cwd: root, detached: true, stdio: ['ignore', 2, 2] });
+async function npm(args, { hideOutput = false } = {}) {
+  const stdio = hideOutput ? ['ignore', 'pipe', 'pipe'] : ['ignore', 2, 2];
+  const child = spawn('npm', args, { cwd: root, detached: true, stdio });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', (text) => (output += text));
+  }
   const kill = () => process.kill(-child.pid, 'SIGKILL');
   for (const signal of STOP_SIGNALS) process.on(signal, kill);
-  const [code] = await once(child, 'exit');
+  const [code] = await once(child, 'close');
   for (const signal of STOP_SIGNALS) process.off(signal, kill);
   if (code === 0) return;
-  if (code !== null) console.error(`npm ${args.join(' ')} failed.`);
+  if (code !== null) {
+    if (output) console.error(output.trimEnd().split('\n').slice(-SHOWN_LINES).join('\n'));
+    console.error(`npm ${args.join(' ')} failed.`);
+  }
   fs.rmSync(LOCK, { force: true });
   process.exit(code ?? 130);
 }

@@ -2,6 +2,7 @@ import { chmodSync, chownSync, existsSync, mkdirSync, readFileSync, writeFileSyn
 import { join } from 'node:path';
 import { beforeEach, expect, test } from '@jest/globals';
 import { isRoot } from '../../src/cli/local/installer.js';
+import { until } from '../support/until.js';
 import { isRunning, newFolder, removeFoldersAfterAll, script } from './support.js';
 
 // The package managers here are small scripts: the real ones would change this machine.
@@ -33,7 +34,7 @@ const calls = () =>
   existsSync(join(home, 'calls')) ? readFileSync(join(home, 'calls'), 'utf8') : '';
 
 /** Acts as an ordinary user, on a machine whose only programs are those in bin/. */
-function provide(env = {}, { terminal = false } = {}) {
+function provide(env = {}, { terminal = false, pseudoTerminal = false } = {}) {
   const source = `const { Installer } = await load('installer');
     const { provideMysqld } = await load('mysqld');
     if (process.getuid() === 0) process.setuid(${NOBODY});
@@ -45,7 +46,8 @@ function provide(env = {}, { terminal = false } = {}) {
       ({ flavour, path }) => console.log('Found', flavour, path),
       (error) => console.log(error.constructor.name, error.message),
     );`;
-  return script(source, { cwd: home, env: { HOME: home, PATH: join(home, 'bin'), ...env } });
+  const options = { cwd: home, env: { HOME: home, PATH: join(home, 'bin'), ...env } };
+  return script(source, { ...options, pseudoTerminal });
 }
 
 test('prefers an installed server that is new enough, and installs nothing', async () => {
@@ -72,9 +74,10 @@ test('installs MySQL 8.4 once, from conda-forge alone, also for two at a time', 
 });
 
 test('ends the installer on a stop, and does not trust what it left', async () => {
-  manager('micromamba', `${CONDA}; echo "installer $$"; exec /bin/sleep 60`);
+  manager('micromamba', `${CONDA}; echo $$ > pid.draft; /bin/mv pid.draft pid; exec /bin/sleep 60`);
   const stopped = provide({ CI: 'true' });
-  const [, installer] = await stopped.prints(/installer (\d+)\n/);
+  await until(() => existsSync(join(home, 'pid')));
+  const installer = readFileSync(join(home, 'pid'), 'utf8');
   stopped.child.kill('SIGTERM');
   await stopped.ended;
   expect(isRunning(Number(installer))).toBe(false);
@@ -90,6 +93,36 @@ test("falls back on the system's packages when conda fails", async () => {
   manager('apt-get', `[ $1 = install ] || exit; ${writeServer('bin/mariadbd', MARIADB)}`);
   await provide({ CI: 'true' }).prints(/Found MariaDB/);
   expect(calls()).toMatch(/apt-get install .* default-mysql-server-core/);
+});
+
+test("shows progress, and none of an installer's output", async () => {
+  manager('micromamba', `echo chatter; echo chatter >&2; ${CONDA}`);
+  const run = provide({ CI: 'true' });
+  await run.ended;
+  expect(run.output).toMatch(/Installing MySQL 8.4.\nFound MySQL/);
+  expect(run.output).not.toContain('chatter');
+});
+
+test("shows the end of an installer's output when it fails", async () => {
+  manager('micromamba', '/usr/bin/seq -f "step %g" 100 >&2; echo "disk full" >&2; exit 1');
+  const run = provide({ CI: 'true' });
+  await run.ended;
+  expect(run.output).toMatch(/Installing MySQL 8.4 failed.*step 100\ndisk full\n/s);
+  expect(run.output).not.toContain('step 1\n');
+});
+
+test('lets sudo ask for a password on the terminal', async () => {
+  // As the real one does, this sudo talks to /dev/tty, whatever its standard streams are.
+  program(
+    'sudo',
+    `[ $1 != -n ] && printf 'Password: ' > /dev/tty && read -r word < /dev/tty &&
+    [ "$word" = secret ] && exec "$@"`,
+  );
+  manager('apt-get', `[ $1 = install ] || exit 0; ${writeServer('bin/mariadbd', MARIADB)}`);
+  const run = provide({ CI: 'true' }, { terminal: true, pseudoTerminal: true });
+  await run.prints(/Password: /);
+  run.child.stdin.write('secret\nsecret\n');
+  await run.prints(/Found MariaDB/);
 });
 
 test.each([

@@ -30,7 +30,12 @@ function project({ build, jest, files = {}, packages = {}, ...manifest }) {
 
 function startable(build = 'tool') {
   const devDependencies = { tool: 'file:tool' };
-  const tool = { name: 'tool', version: '1.0.0', bin: { tool: 'tool.sh' } };
+  const tool = {
+    name: 'tool',
+    version: '1.0.0',
+    bin: { tool: 'tool.sh' },
+    engines: { node: '>=999' },
+  };
   return project({
     build,
     devDependencies,
@@ -58,6 +63,29 @@ test('npm start installs and builds once, and again only after a change', async 
   fs.renameSync(join(cwd, 'src/old.js'), join(cwd, 'src/new.js'));
   await start();
   expect(fs.readdirSync(join(cwd, 'dist')).sort()).toEqual(['.stamp', 'new.js']);
+});
+
+test("a first npm start shows progress, without npm's output or engine warnings", async () => {
+  const run = startable().npm(['start'], { npm_config_loglevel: 'notice' });
+  await run.ended;
+  // Lines that start with > are npm's own heading for the script.
+  const lines = run.output.split('\n').filter((line) => !/^(>|$)/.test(line));
+  expect(lines).toEqual(['Installing the npm packages.', 'Building.', 'ran up']);
+});
+
+test("npm start shows the end of npm's output when the install fails", async () => {
+  const { cwd, npm } = startable();
+  const packages = { 'node_modules/lost': { version: '1.0.0', resolved: 'file:lost.tgz' } };
+  const manifest = JSON.parse(fs.readFileSync(join(cwd, 'package.json'), 'utf8'));
+  manifest.devDependencies = { lost: 'file:lost.tgz' };
+  fs.writeFileSync(join(cwd, 'package.json'), JSON.stringify(manifest));
+  fs.writeFileSync(
+    join(cwd, 'package-lock.json'),
+    JSON.stringify({ lockfileVersion: 3, packages }),
+  );
+  const run = npm(['start']);
+  expect(await run.ended).not.toBe(0);
+  expect(run.output).toMatch(/ENOENT.*lost\.tgz.*npm ci .* failed/s);
 });
 
 test('npm start ends the build on Ctrl-C, and runs nothing after a failed one', async () => {

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
+import { shellWord } from '../../src/cli/local/installer.js';
 import { identifyProcess, signalGroup } from '../../src/cli/local/processes.js';
 import { until } from '../support/until.js';
 
@@ -63,10 +64,13 @@ export class Program {
 }
 
 /** Runs JavaScript in a new process, where `load('lock')` imports a module of src/cli/local. */
-export function script(source, options) {
+export function script(source, { pseudoTerminal = false, ...options } = {}) {
   const modules = new URL('../../dist/src/cli/local/', import.meta.url);
   const load = `const load = (name) => import(${JSON.stringify(modules)} + name + '.js');`;
-  return new Program([process.execPath, '--input-type=module', '-e', load + source], options);
+  const node = [process.execPath, '--input-type=module', '-e', load + source];
+  if (!pseudoTerminal) return new Program(node, options);
+  const command = node.map(shellWord).join(' ');
+  return new Program(['/usr/bin/script', '-qec', command, '/dev/null'], options);
 }
 
 export async function query(url, sql) {

@@ -1,26 +1,23 @@
-import { spawn } from 'node:child_process';
-import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
+import { execa } from 'execa';
+import which from 'which';
 import { Env } from '../../platform/settings/env.js';
 
 /** The packages that give one program, by package manager. */
 export type Packages = Partial<Record<'apt-get' | 'dnf' | 'brew', string[]>>;
+
+const SHOWN_LINES = 20;
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
 }
 
 export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
+  return which.sync(resolve(path), { nothrow: true }) !== null;
 }
 
-/** A word as a shell needs it, for commands that are shown to be pasted. */
+/** Quotes a word for the shell, for commands that are shown to be pasted. */
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
@@ -59,17 +56,20 @@ export class Installer {
     ]);
   }
 
-  /** Shows the commands, asks, and runs them. The last one decides whether it worked. */
+  /** Shows the commands, asks, and runs them. It worked if the last command did. */
   async install(what: string, commands: string[][]): Promise<boolean> {
     this.signal?.throwIfAborted();
     console.error(`Fanfold needs ${what}, and can install it with:`);
     for (const command of commands) console.error(`  ${command.map(shellWord).join(' ')}`);
     if (!(await this.mayInstall())) return false;
 
-    let worked = false;
-    for (const command of commands) worked = await this.run(command);
-    if (!worked) console.error(`Installing ${what} failed.`);
-    return worked;
+    console.error(`Installing ${what}.`);
+    const results = [];
+    for (const command of commands) results.push(await this.run(command));
+    if (results.at(-1)?.worked) return true;
+    const lines = results.flatMap(({ output }) => output.split('\n')).slice(-SHOWN_LINES);
+    console.error(`Installing ${what} failed. The installer's output ends:\n${lines.join('\n')}`);
+    return false;
   }
 
   private has(name: string): boolean {
@@ -93,18 +93,23 @@ export class Installer {
     return /^(y|yes|)$/i.test(answer.trim());
   }
 
-  /** Stays in the terminal's process group, where sudo can ask for a password. */
-  private async run([program = '', ...args]: string[]): Promise<boolean> {
-    const child = spawn(program, args, {
-      stdio: ['inherit', 2, 2],
+  /** Stays in the terminal's process group, where sudo asks for a password through /dev/tty. */
+  private async run([program = '', ...args]: string[]): Promise<{
+    worked: boolean;
+    output: string;
+  }> {
+    const { failed, all, shortMessage } = await execa(program, args, {
       env: { ...this.variables, DEBIAN_FRONTEND: 'noninteractive' },
-      signal: this.signal,
+      extendEnv: false,
+      // The output is hidden, so a question on standard input would wait unseen.
+      stdin: 'ignore',
+      all: true,
+      reject: false,
+      cancelSignal: this.signal,
+      // SIGKILL could leave the system's packages half installed.
+      forceKillAfterDelay: false,
     });
-    child.on('error', (error) => {
-      if (!this.signal?.aborted) console.error(error.message);
-    });
-    const code = await new Promise((done) => child.once('close', done));
     this.signal?.throwIfAborted();
-    return code === 0;
+    return { worked: !failed, output: all || (shortMessage ?? '') };
   }
 }

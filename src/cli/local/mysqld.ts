@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { execaSync } from 'execa';
 import { SetupError } from '../../platform/settings/env.js';
-import { type Installer, isProgram, type Packages } from './installer.js';
-import { makePrivateFolder } from './private-files.js';
+import type { Installer, Packages } from './installer.js';
 import { withLock } from './lock.js';
+import { makePrivateFolder } from './private-files.js';
 
 export interface Mysqld {
   path: string;
@@ -36,7 +36,7 @@ Or set DATABASE_URL to a server that is already running.`;
  */
 export async function provideMysqld(installer: Installer, before?: Mysqld): Promise<Mysqld> {
   const found =
-    pinned(installer) ??
+    fromSetting(installer) ??
     (before && inspect(before.path)) ??
     installed(installer) ??
     (await fromCondaForge(installer)) ??
@@ -45,7 +45,7 @@ export async function provideMysqld(installer: Installer, before?: Mysqld): Prom
   return found;
 }
 
-function pinned(installer: Installer): Mysqld | undefined {
+function fromSetting(installer: Installer): Mysqld | undefined {
   const path = installer.env.string('MYSQLD_PATH');
   if (path === undefined) return undefined;
   const mysqld = inspect(resolve(path));
@@ -62,10 +62,10 @@ function installed(installer: Installer): Mysqld | undefined {
 async function fromCondaForge(installer: Installer): Promise<Mysqld | undefined> {
   const { cache } = envPaths('fanfold', { suffix: '' });
   const prefix = join(cache, 'mysql-8.4');
-  // A conda environment cannot be moved into place, so a mark tells a whole one from a part.
-  const mark = join(prefix, '.complete');
+  // A conda environment cannot be moved into place, so this file marks a finished install.
+  const marker = join(prefix, '.complete');
   const cached = (): Mysqld | undefined =>
-    existsSync(mark) ? inspect(join(prefix, 'bin', 'mysqld')) : undefined;
+    existsSync(marker) ? inspect(join(prefix, 'bin', 'mysqld')) : undefined;
 
   const [conda] = ['micromamba', 'mamba', 'conda'].flatMap((name) => installer.find([name]));
   if (conda === undefined) return cached();
@@ -74,7 +74,7 @@ async function fromCondaForge(installer: Installer): Promise<Mysqld | undefined>
     if (cached() === undefined) {
       rmSync(prefix, { recursive: true, force: true });
       const command = [conda, 'create', '-q', '-y', '-p', prefix, ...CONDA_SPEC];
-      if (await installer.install('MySQL 8.4', [command])) writeFileSync(mark, '');
+      if (await installer.install('MySQL 8.4', [command])) writeFileSync(marker, '');
     }
     return cached();
   });
@@ -87,12 +87,11 @@ async function fromSystemPackages(installer: Installer): Promise<Mysqld | undefi
 
 /** Undefined for anything but a server that runs and is new enough. */
 function inspect(path: string): Mysqld | undefined {
-  if (!isProgram(path)) return undefined;
-  const { stdout } = spawnSync(path, ['--no-defaults', '--version'], { encoding: 'utf8' });
+  const { stdout = '' } = execaSync(path, ['--no-defaults', '--version'], { reject: false });
   const version = /\bVer (\d+)\.(\d+)/.exec(stdout);
   if (version === null) return undefined;
   const flavour = /Ver \S*MariaDB/.test(stdout) ? 'MariaDB' : 'MySQL';
   const [major, minor] = OLDEST[flavour];
-  const lead = Number(version[1]) - major || Number(version[2]) - minor;
-  return lead >= 0 ? { path, flavour } : undefined;
+  const newerBy = Number(version[1]) - major || Number(version[2]) - minor;
+  return newerBy >= 0 ? { path, flavour } : undefined;
 }
