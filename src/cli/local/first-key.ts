@@ -3,8 +3,8 @@ import { request } from 'undici';
 import type { EngineDescription } from '../../engines/engine.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { keyFile } from './data-dir.js';
-import { readPrivateFile, writePrivateFile } from './private-files.js';
 import { withLock } from './lock.js';
+import { readPrivateFile, writePrivateFile } from './private-files.js';
 
 export interface FirstKey {
   key: string;

@@ -31,13 +31,13 @@ const NO_SERVER = `Fanfold needs MySQL 8.0+ or MariaDB 10.6+. Run one of these, 
 Or set DATABASE_URL to a server that is already running.`;
 
 /**
- * The server program: MYSQLD_PATH, else the one used `before`, else an installed one, else one
+ * The server program: MYSQLD_PATH, else the `previous` one, else an installed one, else one
  * from conda-forge, else one from the system's package manager.
  */
-export async function provideMysqld(installer: Installer, before?: Mysqld): Promise<Mysqld> {
+export async function provideMysqld(installer: Installer, previous?: Mysqld): Promise<Mysqld> {
   const found =
     fromSetting(installer) ??
-    (before && inspect(before.path)) ??
+    (previous && inspect(previous.path)) ??
     installed(installer) ??
     (await fromCondaForge(installer)) ??
     (await fromSystemPackages(installer));

@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
 import { createServer } from 'node:net';
 
-/** The URL by which this machine reaches a server that listens at `url`. */
-export function reachable(url: string): string {
+/** Replaces a wildcard address, which a client cannot call, with the loopback address. */
+export function loopbackUrl(url: string): string {
   return url.replace('//0.0.0.0:', '//127.0.0.1:').replace('//[::]:', '//[::1]:');
 }
 
@@ -15,8 +15,8 @@ export function listenError(host: string, port: number): Promise<Error | undefin
 }
 
 /**
- * A free loopback port: `wanted` if possible. Others lie below the ports that the system gives to
- * outgoing connections, one of which could take the port while the server is down.
+ * A free loopback port: `wanted` if possible, else one below the system's ephemeral range. In that
+ * range, an outgoing connection could take the port while the server is down.
  */
 export async function freePort(wanted?: number): Promise<number> {
   for (let port = wanted; ; port = randomInt(20_000, 32_768)) {

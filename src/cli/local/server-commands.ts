@@ -60,7 +60,7 @@ export function serveCommand({ path, flavour }: Mysqld, port: number, initFile: 
   return [...server(path), ...OPTIONS, ...FLAVOUR_OPTIONS[flavour], ...own];
 }
 
-/** Leaves one account that can log in. Harmless to repeat. */
+/** Makes `fanfold` the only account that can log in. It runs at every start. */
 export function accountSql(password: string): string {
   const user = `'fanfold'@'127.0.0.1'`;
   return `CREATE DATABASE IF NOT EXISTS fanfold CHARACTER SET utf8mb4;

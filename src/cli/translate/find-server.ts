@@ -3,7 +3,7 @@ import type { Env } from '../../platform/settings/env.js';
 import { readAddress } from '../../platform/settings/settings.js';
 import { UsageError } from '../failure.js';
 import { dataDirOf, keyFile } from '../local/data-dir.js';
-import { reachable } from '../local/ports.js';
+import { loopbackUrl } from '../local/ports.js';
 import { readPrivateFile } from '../local/private-files.js';
 import type { TranslateOptions } from './command.js';
 
@@ -33,5 +33,5 @@ export function findServer(options: TranslateOptions, env: Env): Server {
 /** Where `fanfold up` listens under the same settings. */
 function localUrl(env: Env): string {
   const { host, port } = readAddress(env);
-  return reachable(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`);
+  return loopbackUrl(`http://${isIPv6(host) ? `[${host}]` : host}:${port}`);
 }
