@@ -20,14 +20,14 @@ export interface Listener {
   segmentEnded(): void;
 }
 
-/** The server said no. */
+/** The server answered with a problem document. */
 export class Refusal extends Failure {
   constructor(
     readonly code: string,
     detail: string,
   ) {
-    const cure = code === 'unauthorized' ? ' Check FANFOLD_KEY or --key.' : '';
-    super(`${detail}${cure} (${code})`);
+    const hint = code === 'unauthorized' ? ' Check FANFOLD_KEY or --key.' : '';
+    super(`${detail}${hint} (${code})`);
   }
 }
 
@@ -62,7 +62,7 @@ export class Client {
     }
   }
 
-  /** A hang-up cancels too, but a proxy may hide it. Returns whether the server confirmed. */
+  /** Returns whether the server confirmed. Hanging up cancels too, unless a proxy hides it. */
   async cancel(id: string): Promise<boolean> {
     const reply = await request(`${this.server.url}/v1/requests/${id}/cancel`, {
       method: 'POST',

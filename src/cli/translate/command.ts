@@ -1,24 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
-import { type Format, FORMATS } from '../../documents/formats/index.js';
+import { NEWLINE_MODES } from '../../documents/document.js';
+import { FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
-
-export interface TranslateOptions {
-  to: string;
-  from?: string;
-  format?: Format;
-  charset?: string;
-  newlines?: NewlineMode;
-  engine?: string;
-  /** In seconds. */
-  deadline: number;
-  output?: string;
-  outputDir?: string;
-  force?: boolean;
-  url?: string;
-  key?: string;
-}
+import type { TranslateOptions } from './options.js';
 
 const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
 

@@ -5,14 +5,14 @@ import { UsageError } from '../failure.js';
 import { dataDirOf, keyFile } from '../local/data-dir.js';
 import { loopbackUrl } from '../local/ports.js';
 import { readPrivateFile } from '../local/private-files.js';
-import type { TranslateOptions } from './command.js';
+import type { TranslateOptions } from './options.js';
 
 export interface Server {
   url: string;
   key: string;
 }
 
-/** The key in DATA_DIR goes to the local server only, never to one that was named. */
+/** The key in DATA_DIR is sent only to the local server, never to --url or FANFOLD_URL. */
 export function findServer(options: TranslateOptions, env: Env): Server {
   const named = options.url ?? env.string('FANFOLD_URL');
   const key =

@@ -2,10 +2,10 @@ import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'no
 import { dirname, join, parse, resolve } from 'node:path';
 import { type Format, formatOfFile } from '../../documents/formats/index.js';
 import { Failure, UsageError } from '../failure.js';
-import type { TranslateOptions } from './command.js';
+import type { TranslateOptions } from './options.js';
 
 /** The name of standard input or output. */
-export const STANDARD = '-';
+export const STDIO = '-';
 
 export interface Job {
   input: string;
@@ -16,7 +16,7 @@ export interface Job {
 /** Checks every file before the first is sent, since a translation is billed even if it is lost. */
 export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
   const toFiles = inputs.length > 1 || options.outputDir !== undefined;
-  if (toFiles && inputs.includes(STANDARD)) {
+  if (toFiles && inputs.includes(STDIO)) {
     throw new UsageError('Standard input goes alone, to standard output or to --output.');
   }
   if (toFiles && options.output !== undefined) {
@@ -24,12 +24,12 @@ export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
   }
   const jobs = inputs.map((input) => ({
     input,
-    output: toFiles ? outputOf(input, options) : (options.output ?? STANDARD),
+    output: toFiles ? outputOf(input, options) : (options.output ?? STDIO),
     format: options.format ?? formatOf(input),
   }));
-  const read = new Set(inputs.filter((input) => input !== STANDARD).map(checkInput));
+  const read = new Set(inputs.filter((input) => input !== STDIO).map(checkInput));
   const written = new Set<string>();
-  for (const { output } of jobs.filter(({ output }) => output !== STANDARD)) {
+  for (const { output } of jobs.filter(({ output }) => output !== STDIO)) {
     if (written.has(resolve(output))) throw new UsageError(`Two inputs would go to ${output}.`);
     written.add(resolve(output));
     checkOutput(output, read, options);
@@ -48,7 +48,7 @@ function formatOf(input: string): Format {
   throw new UsageError(`The extension of ${input} names no known format. Give --format.`);
 }
 
-/** Returns what tells the file from others, under any name or link. */
+/** Returns the file's device and inode, which are the same under any name or link. */
 function checkInput(input: string): string {
   const stats = orFail(`read ${input}`, () => {
     accessSync(input, constants.R_OK);

@@ -7,19 +7,19 @@ import type { RequestView } from '../../requests/reading/view.dto.js';
 import { EXIT, exitWhenOutputFails, Failure, Interruption, report } from '../failure.js';
 import { complain, printable } from '../output.js';
 import { Client, type Listener, Refusal, type Upload } from './client.js';
-import type { TranslateOptions } from './command.js';
 import { findServer } from './find-server.js';
-import { type Job, orFail, planJobs, STANDARD } from './jobs.js';
+import { type Job, orFail, planJobs, STDIO } from './jobs.js';
 import { describeMissing } from './missing.js';
+import type { TranslateOptions } from './options.js';
 
-/** Refusals of one file. After any other, the next file would fare no better. */
-const OF_ONE_FILE = ['unreadable_document', 'too_large', 'unsupported_language'];
+/** These refusals concern one file, so the run goes on. Any other would hit the next file too. */
+const PER_FILE_REFUSALS = ['unreadable_document', 'too_large', 'unsupported_language'];
 
 export async function translate(files: string[], options: TranslateOptions): Promise<void> {
   exitWhenOutputFails();
   const client = new Client(findServer(options, new Env(await loadEnvironment())));
   for (const job of planJobs(files, options)) {
-    const name = job.input === STANDARD ? 'standard input' : job.input;
+    const name = job.input === STDIO ? 'standard input' : job.input;
     try {
       const upload = await uploadOf(job, options);
       const result = await submit(client, upload, name);
@@ -27,10 +27,10 @@ export async function translate(files: string[], options: TranslateOptions): Pro
         process.exitCode = EXIT.failure;
         for (const line of describeMissing(result)) complain(`${name}: ${line}`);
       }
-      write(job, markOf(upload.bytes, job) + String(result.text));
+      write(job, byteOrderMark(upload.bytes, job) + String(result.text));
     } catch (error) {
       if (error instanceof Failure) error.message = `${name}: ${error.message}`;
-      if (!(error instanceof Refusal && OF_ONE_FILE.includes(error.code))) throw error;
+      if (!(error instanceof Refusal && PER_FILE_REFUSALS.includes(error.code))) throw error;
       process.exitCode = report(error);
     }
   }
@@ -40,9 +40,7 @@ async function uploadOf({ input, format }: Job, options: TranslateOptions): Prom
   const { to, from, engine, newlines, deadline, charset } = options;
   return {
     bytes:
-      input === STANDARD
-        ? await buffer(process.stdin)
-        : orFail('read it', () => readFileSync(input)),
+      input === STDIO ? await buffer(process.stdin) : orFail('read it', () => readFileSync(input)),
     contentType: `text/plain${charset === undefined ? '' : `; charset=${charset}`}`,
     fields: {
       format,
@@ -89,8 +87,8 @@ async function submit(client: Client, upload: Upload, name: string): Promise<Req
   }
 }
 
-/** Output is UTF-8. It keeps a byte order mark, and gains one to overrule a page's old charset. */
-function markOf(input: Buffer, { format }: Job): string {
+/** Output is UTF-8. It gets a BOM if the input had one, or to override an HTML page's charset. */
+function byteOrderMark(input: Buffer, { format }: Job): string {
   const head = input.toString('latin1', 0, 8192);
   const marked = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(head);
   const declared = /<(meta|\?xml)\s[^<>]*(charset|encoding)\s*=\s*["']?(?!utf-?8)\w/i.test(head);
@@ -98,6 +96,6 @@ function markOf(input: Buffer, { format }: Job): string {
 }
 
 function write({ output }: Job, text: string): void {
-  if (output === STANDARD) process.stdout.write(text);
+  if (output === STDIO) process.stdout.write(text);
   else orFail(`write ${output}`, () => writeFileSync(output, text));
 }
