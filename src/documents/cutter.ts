@@ -4,7 +4,7 @@ import { balancedSpans } from './balance.js';
 import { countCharacters } from './characters.js';
 import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
 import { markupKey, type Part, type Place, type Slot } from './layout.js';
-import { LINK, type Mark, PAIR, plainText, SINGLE, spell } from './marks.js';
+import { LINK, type Mark, PAIR, plainText, SINGLE, writeTag } from './marks.js';
 import { pack } from './pack.js';
 import {
   type FlatPassage,
@@ -109,7 +109,7 @@ export class Cutter {
       const id = ids.get(token?.opener) ?? marks.push(mark);
       if (side === 'open') ids.set(token, id);
       if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(flat, at, end);
-      segment.source += spell({ id, side });
+      segment.source += writeTag({ id, side });
       original.push(text);
       text = '';
     }

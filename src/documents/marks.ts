@@ -6,7 +6,9 @@ export const SINGLE = 0;
 export const PAIR = 1;
 export const LINK = 2;
 
-/** Lenient, because language models write `<X1 />` for `<x1/>`. */
+/** A mark as Fanfold writes it: `<x1/>`, `<x2>` or `</x2>`. */
+const WRITTEN_MARK = /(<x\d+\/?>|<\/x\d+>)/;
+/** A mark as Fanfold accepts it in a result: language models write `<X1 />` for `<x1/>`. */
 export const MARK_PATTERN = /<\/?[xX]\d+ ?\/?>/g;
 
 export interface Tag {
@@ -18,14 +20,32 @@ export interface Tag {
 
 const AROUND_MARKS = new RegExp(`(${MARK_PATTERN.source})`);
 
+/** Cuts what an engine receives into prose, at the even positions, and marks. */
+export function splitAtMarks(text: string): string[] {
+  return text.split(WRITTEN_MARK);
+}
+
+export function parseTag(written: string): Pick<Tag, 'id' | 'side'> {
+  const side = written[1] === '/' ? 'close' : written.endsWith('/>') ? 'single' : 'open';
+  return { id: parseInt(written.slice(side === 'close' ? 3 : 2), 10), side };
+}
+
+export function writeTag({ id, side }: Pick<Tag, 'id' | 'side'>): string {
+  return side === 'close' ? `</x${id}>` : side === 'open' ? `<x${id}>` : `<x${id}/>`;
+}
+
+/** Turns `<x1>` into `</x1>`. */
+export function closingTag(opening: string): string {
+  return `</${opening.slice(1)}`;
+}
+
 /** Cuts a source or a result into text, at the even positions, and tags. */
 export function readMarks(text: string, marks: string | null): (string | Tag)[] {
   if (marks === null) return [text];
   const known = JSON.parse(marks) as Mark[];
   return text.split(AROUND_MARKS).map((piece, at) => {
     if (at % 2 === 0) return piece;
-    const side = piece[1] === '/' ? 'close' : piece.endsWith('/>') ? 'single' : 'open';
-    const id = parseInt(piece.slice(side === 'close' ? 3 : 2), 10);
+    const { id, side } = parseTag(piece);
     return { id, side, mark: known[id - 1] };
   });
 }
@@ -40,6 +60,13 @@ export function plainText(text: string, marks: string | null): string {
     .join('');
 }
 
+/** Undoes what an HTML parser does to the single marks of `source`: `<x1/>` became `<x1></x1>`. */
+export function restoreSingleMarks(result: string, source: string): string {
+  return result.replace(/<(x\d+)><\/\1>/g, (empty, name: string) =>
+    source.includes(`<${name}/>`) ? `<${name}/>` : empty,
+  );
+}
+
 export function placeholderOf(tag: Tag): string {
   return typeof tag.mark === 'string' ? tag.mark : '';
 }
@@ -47,10 +74,10 @@ export function placeholderOf(tag: Tag): string {
 /** Says why a result cannot stand in for its source, without quoting either. */
 export function marksProblem(segment: SegmentText, result: string): string | undefined {
   if (segment.marks === null) return undefined;
-  const missing = new Set(tagsOf(segment.source, segment.marks).map(spell));
+  const missing = new Set(tagsOf(segment.source, segment.marks).map(writeTag));
   const expected = new Set(missing);
   const tags = tagsOf(result, segment.marks);
-  for (const name of tags.map(spell)) {
+  for (const name of tags.map(writeTag)) {
     if (!expected.has(name)) return `The engine invented the mark ${name}.`;
     if (!missing.delete(name)) return `The engine doubled the mark ${name}.`;
   }
@@ -62,11 +89,11 @@ function nestingProblem(tags: Tag[]): string | undefined {
   const open: Tag[] = [];
   for (const tag of tags) {
     if (tag.side === 'close' && open.pop()?.id !== tag.id) {
-      return `The engine nested the mark ${spell(tag)} badly.`;
+      return `The engine nested the mark ${writeTag(tag)} badly.`;
     }
     if (tag.side !== 'open') continue;
     if (tag.mark === LINK && open.some(({ mark }) => mark === LINK)) {
-      return `The engine nested the mark ${spell(tag)} badly: a link cannot hold a link.`;
+      return `The engine nested the mark ${writeTag(tag)} badly: a link cannot hold a link.`;
     }
     open.push(tag);
   }
@@ -75,8 +102,4 @@ function nestingProblem(tags: Tag[]): string | undefined {
 
 function tagsOf(text: string, marks: string | null): Tag[] {
   return readMarks(text, marks).filter((piece) => typeof piece !== 'string');
-}
-
-export function spell({ id, side }: Pick<Tag, 'id' | 'side'>): string {
-  return side === 'close' ? `</x${id}>` : side === 'open' ? `<x${id}>` : `<x${id}/>`;
 }

@@ -1,7 +1,7 @@
+import { splitAtMarks } from '../documents/marks.js';
 import type { EngineType } from './engine-type.js';
 import { aborted } from './failures.js';
 import { ANY_SOURCE } from './languages.js';
-import { splitAtMarks } from './marks.js';
 
 const PLAIN = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 const ACCENTED = 'áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞǪŔŠŢÚṼŴẊÝŽ';

@@ -1,4 +1,4 @@
-import { splitAtMarks } from '../marks.js';
+import { closingTag, parseTag, splitAtMarks } from '../../documents/marks.js';
 
 /** Inline markup: the marks `<x2>` and `</x2>`. */
 export interface Span {
@@ -50,10 +50,11 @@ export function encode(text: string, manner: 'fluent' | 'rigid'): Encoded {
   const bind = manner === 'fluent' && nests(parts);
   parts.forEach((part, at) => {
     if (at % 2 === 1) {
-      if (!bind || part.endsWith('/>')) encoder.addStandIn(part);
-      else if (part.startsWith('</')) encoder.closeSpan();
+      const { side } = parseTag(part);
+      if (!bind || side === 'single') encoder.addStandIn(part);
+      else if (side === 'close') encoder.closeSpan();
       else encoder.openSpan(part);
-    } else if (bind && part.trim() === '' && parts[at + 1] === closing(parts[at - 1] ?? '')) {
+    } else if (bind && part.trim() === '' && parts[at + 1] === closingTag(parts[at - 1] ?? '')) {
       // A span without words would have nothing to follow.
       encoder.addBlank(part);
     } else {
@@ -63,15 +64,12 @@ export function encode(text: string, manner: 'fluent' | 'rigid'): Encoded {
   return encoder;
 }
 
-function closing(open: string): string {
-  return `</${open.slice(1)}`;
-}
-
 function nests(parts: string[]): boolean {
   const expected: string[] = [];
-  for (const mark of parts.filter((part, at) => at % 2 === 1 && !part.endsWith('/>'))) {
-    if (!mark.startsWith('</')) expected.push(closing(mark));
-    else if (expected.pop() !== mark) return false;
+  for (const mark of parts.filter((_, at) => at % 2 === 1)) {
+    const { side } = parseTag(mark);
+    if (side === 'open') expected.push(closingTag(mark));
+    else if (side === 'close' && expected.pop() !== mark) return false;
   }
   return expected.length === 0;
 }
@@ -85,7 +83,7 @@ class Encoder implements Encoded {
   private previous: Held | 'space' | 'prose' = 'prose';
 
   openSpan(mark: string): void {
-    const path = [...this.path(), { open: mark, close: closing(mark) }];
+    const path = [...this.path(), { open: mark, close: closingTag(mark) }];
     this.openSpans.push(this.paths.push(path) - 1);
   }
 

@@ -1,9 +1,9 @@
+import { restoreSingleMarks, splitAtMarks } from '../../documents/marks.js';
 import { keepingEdges } from '../edges.js';
 import type { Engine, EngineCall, LanguagePair } from '../engine.js';
 import type { EngineType } from '../engine-type.js';
 import { failed, invalidReply, refused } from '../failures.js';
 import { canonicalLanguage, findPair, LIBRETRANSLATE_TAGS } from '../languages.js';
-import { splitAtMarks } from '../marks.js';
 import { stringAt, valueAt } from '../reply.js';
 import { readApiKey, readBaseUrl, readPairs } from '../settings.js';
 import { JsonClient } from './json-client.js';
@@ -39,7 +39,7 @@ class LibreTranslateEngine implements Engine {
       const body = { ...codes, ...toQuery(text), api_key: this.apiKey };
       const result = stringAt(await this.client.send('/translate', body, signal), 'translatedText');
       if (result.trim() === '') throw failed("The engine's answer was empty.");
-      return restoreLoneMarks(unescapeIfNeeded(result.trim(), text), text);
+      return restoreSingleMarks(unescapeIfNeeded(result.trim(), text), text);
     });
   }
 
@@ -92,13 +92,6 @@ function unescapeIfNeeded(result: string, source: string): string {
   const escapes = (text: string): number => text.split(/(?:amp|lt|gt);/).length;
   if (escapes(result) <= escapes(source)) return result;
   return result.replace(/&(?:amp|lt|gt);/g, (entity) => ESCAPED[entity] ?? entity);
-}
-
-/** The server's HTML parser writes `<x1/>` as `<x1></x1>`. */
-function restoreLoneMarks(result: string, source: string): string {
-  return result.replace(/<(x\d+)><\/\1>/g, (empty, name: string) =>
-    source.includes(`<${name}/>`) ? `<${name}/>` : empty,
-  );
 }
 
 export const libretranslate: EngineType = {
