@@ -1,22 +1,30 @@
 import type { SegmentText } from './document.js';
-import { type Layout, markupKey, type Part, type Place, readLayout, type Slot } from './layout.js';
+import type { Piece } from './formats/format.js';
+import { formatNamed } from './formats/index.js';
+import {
+  type Layout,
+  markupKey,
+  type Part,
+  type EscapeContext,
+  readLayout,
+  type Slot,
+} from './layout.js';
 import { marksProblem, placeholderOf, plainText, readMarks, type Tag } from './marks.js';
-import type { Piece } from './piece.js';
 import { rewrap } from './rewrap.js';
 import { IDEOGRAPHIC, isIdeographic, isUnspaced } from './scripts.js';
-import { write } from './write.js';
 
 type Segment = SegmentText & { result: string | null };
 
-/** Puts results into a layout. A segment without one, or with an echo, stays as it came. */
+/** Puts results into a layout. A segment with no result, or an unchanged one, keeps its bytes. */
 export function assemble(
   layout: string,
   segments: Segment[],
   targetLang: string | null,
 ): string | string[] {
   const parsed = readLayout(layout);
+  const format = formatNamed(parsed.place);
   const items = parsed.items.map((parts) =>
-    write(new Assembly(parsed, segments, targetLang).add(parts)),
+    format.write(mergeResults(new Assembly(parsed, segments, targetLang).add(parts))),
   );
   return parsed.array ? items : items.join('');
 }
@@ -44,10 +52,10 @@ class Assembly {
     const segment = this.segments[slot.index];
     if (!segment) throw new Error(`The layout needs segment ${slot.index}, which is missing.`);
     const { source, marks, result } = segment;
-    const place = slot.place ?? this.layout.place;
+    const context = slot.place ?? this.layout.place;
     const changed = result !== null && result !== source && !marksProblem(segment, result);
-    if (result !== null) this.join(slot, place, changed, result);
-    if (changed) this.addResult(slot, place, segment, result);
+    if (result !== null) this.adjustSpace(slot, context, changed, result);
+    if (changed) this.addResult(slot, context, segment, result);
     else {
       for (const [at, piece] of readMarks(source, marks).entries()) {
         this.add(
@@ -57,27 +65,27 @@ class Assembly {
     }
   }
 
-  private addResult(slot: Slot, place: Place, segment: Segment, result: string): void {
-    if (place !== 'text') result = oneLine(result, segment.marks);
+  private addResult(slot: Slot, context: EscapeContext, segment: Segment, result: string): void {
+    if (!formatNamed(this.layout.place).keepsLineEnds) result = oneLine(result, segment.marks);
     const lineEnds = slot.wraps ? rewrap(segment.source, result, slot.wraps) : [];
     let start = 0;
     for (const [end, lineEnd] of [...lineEnds, [result.length, ''] as const]) {
       for (const piece of readMarks(result.slice(start, end), segment.marks)) {
         if (typeof piece !== 'string') this.add(markupOf(slot, piece));
-        else this.pieces.push({ kind: 'result', text: piece, place });
+        else this.pieces.push({ kind: 'result', text: piece, context });
       }
-      if (lineEnd) this.pieces.push({ kind: 'wrap', text: lineEnd, place });
+      if (lineEnd) this.pieces.push({ kind: 'wrap', text: lineEnd, context });
       start = end + 1;
     }
   }
 
-  /** Gives two segments the space between them that the target language wants. */
-  private join(slot: Slot, place: Place, changed: boolean, result: string): void {
+  /** Adds or removes the space before a segment, as the target language is written. */
+  private adjustSpace(slot: Slot, context: EscapeContext, changed: boolean, result: string): void {
     const { targetLang, pieces } = this;
     if (targetLang === null) return;
     if (slot.tight && !isUnspaced(targetLang)) {
       const translated = changed || isUnspaced(this.layout.sourceLang ?? '');
-      if (translated) pieces.push({ kind: 'result', text: ' ', place });
+      if (translated) pieces.push({ kind: 'result', text: ' ', context });
     } else if (changed && isIdeographic(targetLang) && pieces.at(-1)?.text === ' ') {
       const previous = pieces.at(-2);
       const meeting = previous?.kind === 'result' ? [previous.text.slice(-1), result[0]] : [''];
@@ -86,11 +94,22 @@ class Assembly {
   }
 }
 
+/** Two results side by side could spell markup that neither does alone. */
+function mergeResults(pieces: Piece[]): Piece[] {
+  const merged: Piece[] = [];
+  for (const piece of pieces) {
+    const last = merged.at(-1);
+    if (last?.kind === 'result' && piece.kind === 'result') last.text += piece.text;
+    else merged.push(piece);
+  }
+  return merged;
+}
+
 function markupOf(slot: Slot, tag: Tag): Part[] {
   return slot.markup?.[markupKey(tag.id, tag.side)] ?? [placeholderOf(tag)];
 }
 
-/** In markup a line end, or white space at an edge, would be structure. So would nothing at all. */
+/** A line end, white space at an edge or an empty result could change the document's structure. */
 function oneLine(result: string, marks: string | null): string {
   const line = result.replace(/[\0- \u0085\u2028\u2029]+/g, ' ').trim();
   return plainText(line, marks).trim() === '' ? `${line}\u200b` : line;

@@ -39,11 +39,11 @@ function matchPairs(flat: FlatPassage, { start, end }: Span): Map<number, number
 }
 
 function trim(flat: FlatPassage, { start, end }: Span, closes: Map<number, number>): Span {
-  const isIdle = (at: number): boolean =>
-    isBlank(flat.text, at) || markupAt(flat, at)?.kind === 'aside';
+  const isPadding = (at: number): boolean =>
+    isBlank(flat.text, at) || markupAt(flat, at)?.kind === 'invisible';
   for (; ; start++, end--) {
-    while (start < end && isIdle(start)) start++;
-    while (start < end && isIdle(end - 1)) end--;
+    while (start < end && isPadding(start)) start++;
+    while (start < end && isPadding(end - 1)) end--;
     if (start === end || closes.get(start) !== end - 1) return { start, end };
   }
 }

@@ -3,7 +3,7 @@ import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/en
 import { isAscii, isUtf8 } from 'node:buffer';
 import { evidentCharset } from './charset.js';
 import { DocumentError } from './document.js';
-import type { Format } from './formats/index.js';
+import { type Format, formatNamed } from './formats/index.js';
 
 const CURE =
   'Save it as UTF-8, or name its charset in Content-Type, as in "; charset=windows-1252".';
@@ -55,7 +55,7 @@ function utf16Order(head: string): string | undefined {
 }
 
 function undeclaredCharset(bytes: Uint8Array, head: string, format: Format): string {
-  const meta = format === 'html' ? metaCharset(head) : undefined;
+  const meta = normalizeEncoding(formatNamed(format).declaredCharset?.(head) ?? '');
   // Editors that convert a page leave its meta tag behind, and nothing is valid UTF-8 by chance.
   if (isUtf8(bytes)) return meta && isAscii(bytes) ? meta : 'utf-8';
   if (meta) return meta;
@@ -64,15 +64,6 @@ function undeclaredCharset(bytes: Uint8Array, head: string, format: Format): str
   const evident = evidentCharset(bytes);
   if (evident) return evident;
   throw unreadable(`The file is not UTF-8, and its charset is not evident. ${CURE}`);
-}
-
-/** A legacy charset that the page names. Whether it is Unicode shows in its bytes. */
-function metaCharset(head: string): string | undefined {
-  const declaration =
-    /<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,50}?encoding)\s*=\s*["']?([\w:.-]+)/i;
-  const label = declaration.exec(head.replace(/<!--[^]*?(?:-->|$)/g, ''))?.[1];
-  const charset = normalizeEncoding(label ?? '');
-  return charset && !/^(?:utf|replacement)/.test(charset) ? charset : undefined;
 }
 
 /** Such a file is damaged or pasted together, and any other charset would garble it. */

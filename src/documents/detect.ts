@@ -1,8 +1,8 @@
 // The smallest of its models: the larger ones cost much memory and gain little.
 import { eld } from 'eld/extrasmall';
 import { DocumentError } from './document.js';
-import type { Format } from './formats/index.js';
-import { passagesOf } from './formats/passages.js';
+import { type Format, formatNamed } from './formats/index.js';
+import { passagesOf } from './read.js';
 import { flatten } from './passage.js';
 import { baseLanguage } from './scripts.js';
 import { findShielded } from './shield.js';
@@ -17,7 +17,7 @@ export interface Detection {
 const SAMPLE_LENGTH = 400;
 /** A page can start with a lot of styles and scripts, so the search for prose widens. */
 const WINDOWS = [4_000, 32_000];
-const HTML_WINDOWS = [...WINDOWS, 256_000];
+const LONG_WINDOWS = [...WINDOWS, 256_000];
 const MAX_ITEMS = 200;
 /** Fewer bytes of words than this never rule a candidate out. */
 const CLEAR_BYTES = 24;
@@ -76,7 +76,7 @@ function chineseOf(sample: string, variants: string[], candidates: string[] | nu
 function sampleOf(items: string[], format: Format): string {
   const documents = items.filter((item) => item.trim() !== '').slice(0, MAX_ITEMS);
   let sample = '';
-  for (const window of format === 'html' ? HTML_WINDOWS : WINDOWS) {
+  for (const window of formatNamed(format).hasLongPreamble ? LONG_WINDOWS : WINDOWS) {
     sample = '';
     let left = window;
     for (const document of documents) {

@@ -1,17 +1,7 @@
 import { DomainError } from '../platform/errors.js';
-import type { Format } from './formats/index.js';
 
 export const NEWLINE_MODES = ['split', 'join'] as const;
 export type NewlineMode = (typeof NEWLINE_MODES)[number];
-
-export interface SplitOptions {
-  format: Format;
-  maxSegmentCharacters: number;
-  newlines: NewlineMode;
-  sourceLang: string | null;
-  /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
-  shield: boolean;
-}
 
 export interface SegmentText {
   /** What the engine receives. */
@@ -33,7 +23,7 @@ export interface SplitDocument {
   layout: string;
 }
 
-/** The input cannot be taken. The message names the cause and the cure. */
+/** A document is refused. The message says why, and what to do about it. */
 export class DocumentError extends DomainError {
   declare readonly code: 'unreadable_document' | 'too_large' | 'unsupported_media_type';
 }

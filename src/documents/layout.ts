@@ -1,30 +1,30 @@
 import { deflateSync, inflateSync } from 'node:zlib';
 
-/** Layouts are stored, so a change to these types needs a new version. */
+/** Layouts are stored, so a change to these types, even to a field's name, needs a new version. */
 const VERSION = 1;
 /** Dense markup gives up to 33 MB of JSON: too much for a statement, and slow to escape. */
 const MAX_PLAIN_LENGTH = 32_000;
 
-/** Where a result lands, which decides how it is escaped. */
-export type Place = 'text' | 'html' | 'attribute' | 'bare-attribute' | 'markdown' | 'srt' | 'vtt';
+/** Where a result goes, which decides how it is escaped: a format's name, or `attribute`, say. */
+export type EscapeContext = string;
 
 export interface Layout {
-  /** The place of every slot that names none. */
-  place: Place;
+  /** The document's format, which is the context of every slot that names none. */
+  place: EscapeContext;
   sourceLang: string | null;
   array: boolean;
   items: Part[][];
 }
 
-/** Text to copy, a slot that needs only its segment's index, a slot, or a delimiter. */
+/** Text to copy, a slot for a segment's result, or a delimiter. A number is `{ index }` in short. */
 export type Part = string | number | Slot | Delimiter;
 
 export interface Slot {
   index: number;
-  place?: Place;
-  /** How marks are written, by name (`1`, `/1`), but for placeholders written as they read. */
+  place?: EscapeContext;
+  /** The original markup of each mark, by `markupKey`. A plain placeholder needs no entry. */
   markup?: Record<string, Part[]>;
-  /** How the text around the marks is written, where that is not how it reads. */
+  /** The original text between the marks, if it differs from the source, as entities do. */
   original?: string[];
   /** Line ends inside the segment. */
   wraps?: Wrap[];

@@ -1,15 +1,15 @@
 import type { SentenceRules } from './abbreviations.js';
 import { graphemeEnd, graphemeStart, isBlank, wordStart } from './graphemes.js';
 import { type FlatPassage, markupAt, type Span, STAND_IN } from './passage.js';
-import type { Prose } from './prose.js';
+import type { ShieldedPassage } from './shielded-passage.js';
 import { sentenceStarts } from './sentences.js';
 
-/** Markup is free, so without this a segment of few characters could be of any size. */
+/** Markup does not count as characters, so without this a segment of few characters could be of any size. */
 const MAX_TAGS = 200;
 
 /** Cuts a passage into spans of at most `cap` characters. Only one grapheme can be longer. */
 export function* pack(
-  { flat, shielded }: Prose,
+  { flat, shielded }: ShieldedPassage,
   cap: number,
   rules: SentenceRules,
 ): Generator<Span> {
@@ -21,7 +21,7 @@ export function* pack(
   let sentences: Set<number> | undefined;
   for (let start = 0, end; start < text.length; start = end) {
     while (isBlank(text, start)) start++;
-    end = reach(flat, start, cap);
+    end = furthestEnd(flat, start, cap);
     if (end < text.length) {
       sentences ??= new Set(sentenceStarts(text, rules));
       end = bestCut(flat, text, { start, end }, sentences);
@@ -40,7 +40,7 @@ function mask(text: string, shielded: Map<number, number>): string {
 }
 
 /** How far a segment can go, with the white space after it. */
-function reach(flat: FlatPassage, start: number, cap: number): number {
+function furthestEnd(flat: FlatPassage, start: number, cap: number): number {
   const { text } = flat;
   let at = start;
   for (let characters = 0, tags = 0; at < text.length;) {
@@ -51,7 +51,7 @@ function reach(flat: FlatPassage, start: number, cap: number): number {
   return at;
 }
 
-/** The last cut of the best sort: between sentences before words, outside markup before inside. */
+/** The last of the best-ranked cuts: between sentences before words, outside markup before inside. */
 function bestCut(flat: FlatPassage, text: string, window: Span, sentences: Set<number>): number {
   const { start, end } = window;
   let cut = start;
@@ -59,8 +59,12 @@ function bestCut(flat: FlatPassage, text: string, window: Span, sentences: Set<n
     const kind = markupAt(flat, at - 1)?.kind;
     if (kind === 'open') depth++;
     else if (kind === 'close' && depth > 0) depth--;
-    const sort = sentences.has(at) ? 4 : kind === 'aside' || isBreakable(text, at - 1) ? 2 : 0;
-    const rank = depth > 0 ? sort - 1 : sort;
+    const boundary = sentences.has(at)
+      ? 4
+      : kind === 'invisible' || isBreakable(text, at - 1)
+        ? 2
+        : 0;
+    const rank = depth > 0 ? boundary - 1 : boundary;
     if (rank >= best) [cut, best] = [at, rank];
   }
   if (cut === start) cut = wordStart(text, start, end);

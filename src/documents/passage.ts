@@ -1,6 +1,6 @@
-import type { Delimiter, Place } from './layout.js';
+import type { Delimiter, EscapeContext } from './layout.js';
 
-/** A stretch of the document, in UTF-16 offsets. */
+/** A range of the document, in UTF-16 offsets. */
 export interface Span {
   start: number;
   end: number;
@@ -10,10 +10,10 @@ export interface Token extends Span {
   /**
    * - `text`: prose. `wrap`: a line end that reads as a space.
    * - `open`, `close`: the two halves of inline markup.
-   * - `object`: markup that reads as a word, such as code. `aside`: markup that reads as nothing.
+   * - `object`: markup that counts as a word, such as code. `invisible`: markup that does not.
    */
-  kind: 'text' | 'wrap' | 'open' | 'close' | 'object' | 'aside';
-  /** What prose reads as, when that is not how it is written: an entity, say. */
+  kind: 'text' | 'wrap' | 'open' | 'close' | 'object' | 'invisible';
+  /** The decoded text, if it differs from the document's: `&` for `&amp;`. */
   value?: string;
   /** For `close`, its other half. */
   opener?: Token;
@@ -26,15 +26,15 @@ export interface Token extends Span {
 
 /** What a format finds: a paragraph, cell, cue or attribute. No segment crosses two. */
 export interface Passage {
-  place: Place;
-  /** In order. What lies between two of them is an `aside`. */
+  context: EscapeContext;
+  /** In order. What lies between two of them is `invisible`. */
   tokens: Token[];
 }
 
 /** In a passage's flat text each piece of markup is one of these characters. */
-export const STAND_IN = { open: '\ufff9', aside: '\ufffa', close: '\ufffb', object: '\ufffc' };
+export const STAND_IN = { open: '\ufff9', invisible: '\ufffa', close: '\ufffb', object: '\ufffc' };
 
-/** A stretch of a flat text. Unless it reads as it is written, all of it has one offset. */
+/** A range of a flat text. If it was decoded, all its positions map to one offset in the document. */
 interface Run {
   at: number;
   offset: number;
@@ -45,7 +45,7 @@ export interface FlatPassage {
   text: string;
   /** In order. The last is empty, and marks the end. */
   runs: Run[];
-  /** Everything but `text` tokens, by position. Users may write a stand-in too: it is not here. */
+  /** Everything but `text` tokens, by position. A stand-in that the user typed has no entry. */
   tokens: Map<number, Token>;
 }
 
@@ -61,7 +61,7 @@ export function flatten(document: string, passage: Passage): FlatPassage {
   };
   let end = passage.tokens[0]?.start ?? 0;
   for (const token of passage.tokens) {
-    if (token.start > end) add({ kind: 'aside', start: end, end: token.start });
+    if (token.start > end) add({ kind: 'invisible', start: end, end: token.start });
     add(token);
     end = token.end;
   }

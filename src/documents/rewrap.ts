@@ -3,8 +3,8 @@ import type { Wrap } from './layout.js';
 const DASH = /[-–—]/;
 
 /**
- * Chooses the spaces of a result that take the source's line ends, so that its lines keep their
- * proportions. A line that began with a dash, a new speaker, does so again if it can.
+ * Chooses which spaces of a result become line ends, at about the same places as in the source.
+ * A line that began with a speaker's dash does so again if it can.
  */
 export function rewrap(source: string, result: string, wraps: Wrap[]): Map<number, string> {
   const spaces = Array.from(result.matchAll(/(?<=\S) (?=\S)(?!\/>)/g), ({ index }) => index);

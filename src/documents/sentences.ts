@@ -1,6 +1,6 @@
 import type { SentenceRules } from './abbreviations.js';
 
-// U+FFF9 to U+FFFC stand for markup: an opening tag, an aside, a closing tag and an object.
+// U+FFF9 to U+FFFC stand for markup: an opening tag, invisible markup, a closing tag and an object.
 const ENDING =
   /([.!?…‼⁇-⁉\u037e।॥؟۔։።။។。！？｡．]+)((?:["'”’“‘»«›)\]}」』）】》\ufffb]|\s»(?=\s))*)((?:[^\S\u00a0\u202f]|[\ufffa\ufffb])*)/g;
 const NEEDS_NO_SPACE = /[。！？｡]/;

@@ -24,7 +24,7 @@ const PATTERNS = {
   all: new RegExp([MARK_PATTERN.source, ...PLACEHOLDERS, ...ADDRESSES].join('|'), 'gu'),
 };
 
-/** Users' own look-alikes of marks are shielded at every level. */
+/** Text that looks like a mark is shielded at every level. */
 export type ShieldLevel = keyof typeof PATTERNS;
 
 export function findShielded(text: string, level: ShieldLevel): Span[] {

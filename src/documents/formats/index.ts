@@ -1,12 +1,12 @@
 import { extname } from 'node:path';
+import type { DocumentFormat } from './format.js';
+import { html } from './html/index.js';
+import { markdown } from './markdown/index.js';
+import { srt } from './srt.js';
+import { text } from './text.js';
+import { vtt } from './vtt.js';
 
-const REGISTRY = [
-  { name: 'text', mediaType: 'text/plain', extensions: ['.txt', ''] },
-  { name: 'html', mediaType: 'text/html', extensions: ['.html', '.htm', '.xhtml'] },
-  { name: 'markdown', mediaType: 'text/markdown', extensions: ['.md', '.markdown'] },
-  { name: 'srt', mediaType: 'application/x-subrip', extensions: ['.srt'] },
-  { name: 'vtt', mediaType: 'text/vtt', extensions: ['.vtt'] },
-] as const;
+const REGISTRY = [text, html, markdown, srt, vtt];
 
 export type Format = (typeof REGISTRY)[number]['name'];
 
@@ -16,6 +16,12 @@ export const FORMATS = REGISTRY.map(({ name }) => name);
 export const FILE_TYPES = new Map<string, Format>(
   REGISTRY.map(({ mediaType, name }) => [mediaType, name]),
 );
+
+export function formatNamed(name: string): DocumentFormat {
+  const format = REGISTRY.find((known) => known.name === name);
+  if (!format) throw new Error(`This release does not know the format ${name}. Upgrade it.`);
+  return format;
+}
 
 export function formatOfFile(fileName: string): Format | undefined {
   const extension = extname(fileName).toLowerCase();

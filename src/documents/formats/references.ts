@@ -1,5 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
-import type { Place } from '../layout.js';
+import type { EscapeContext } from '../layout.js';
 import type { Span, Token } from '../passage.js';
 
 /** A fragment of a document, which may have been cut out of quoted or indented lines. */
@@ -12,8 +12,12 @@ export interface Fragment {
 const REFERENCE_OR_BLANKS = /&#?\w{1,40}[;=]?|[ \t\n\r\f]{2,}|[\t\n\r\f]/g;
 
 /** Reads text as a browser does: character references decoded, white space collapsed. */
-export function* decodedTokens({ text, at }: Fragment, span: Span, place: Place): Generator<Token> {
-  const decode = place.endsWith('attribute') ? decodeHTMLAttribute : decodeHTML;
+export function* decodedTokens(
+  { text, at }: Fragment,
+  span: Span,
+  context: EscapeContext,
+): Generator<Token> {
+  const decode = context.endsWith('attribute') ? decodeHTMLAttribute : decodeHTML;
   let done = span.start;
   for (const { 0: found, index } of text.slice(done, span.end).matchAll(REFERENCE_OR_BLANKS)) {
     const value = found.startsWith('&') ? decode(found) : ' ';

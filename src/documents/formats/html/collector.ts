@@ -1,13 +1,13 @@
-import type { Place } from '../layout.js';
-import type { Passage, Token } from '../passage.js';
+import type { EscapeContext } from '../../layout.js';
+import type { Passage, Token } from '../../passage.js';
 
 /** Gathers tokens into passages. */
-export class Collector {
+export class PassageCollector {
   readonly passages: Passage[] = [];
   private current: Passage | undefined;
 
-  add(token: Token, place: Place): void {
-    if (!this.current) this.passages.push((this.current = { place, tokens: [] }));
+  add(token: Token, context: EscapeContext): void {
+    if (!this.current) this.passages.push((this.current = { context, tokens: [] }));
     const last = this.current.tokens.at(-1);
     if (last && isVerbatim(last) && isVerbatim(token) && last.end === token.start) {
       last.end = token.end;

@@ -1,10 +1,10 @@
-import type { Place } from '../layout.js';
-import type { Passage, Span, Token } from '../passage.js';
-import { Collector } from './collector.js';
-import * as elements from './html-elements.js';
-import { scanTags, type StartTag } from './html-tags.js';
-import { checkNesting } from './nesting.js';
-import { decodedTokens, type Fragment } from './references.js';
+import type { EscapeContext } from '../../layout.js';
+import type { Passage, Span, Token } from '../../passage.js';
+import { PassageCollector } from './collector.js';
+import * as elements from './elements.js';
+import { scanTags, type StartTag } from './tags.js';
+import { checkNesting } from '../nesting.js';
+import { decodedTokens, type Fragment } from '../references.js';
 
 export function htmlPassages(document: string): Passage[] {
   const reader = new HtmlReader();
@@ -19,7 +19,7 @@ interface Element {
   prose: boolean;
   translate: boolean;
   /** Where its content goes: its parent's collector, unless prose stops or starts again here. */
-  collector: Collector;
+  collector: PassageCollector;
   foreign: boolean;
 }
 
@@ -28,10 +28,10 @@ export class HtmlReader {
   private readonly open: Element[] = [];
   private readonly root: Element = {
     name: '',
-    token: { kind: 'aside', start: 0, end: 0 },
+    token: { kind: 'invisible', start: 0, end: 0 },
     prose: true,
     translate: true,
-    collector: new Collector(),
+    collector: new PassageCollector(),
     foreign: false,
   };
 
@@ -43,21 +43,21 @@ export class HtmlReader {
     return this.open.at(-1) ?? this.root;
   }
 
-  read(fragment: Fragment, place: Place): void {
+  read(fragment: Fragment, context: EscapeContext): void {
     scanTags(fragment.text, {
       text: (span) => {
         if (!this.parent.prose) return;
-        for (const token of decodedTokens(fragment, span, place)) this.add(token, place);
+        for (const token of decodedTokens(fragment, span, context)) this.add(token, context);
       },
-      startTag: (tag) => this.start(fragment, tag, place),
+      startTag: (tag) => this.start(fragment, tag, context),
       endTag: (name, { start, end }) =>
-        this.end(name, { start: fragment.at(start), end: fragment.at(end) }, place),
+        this.end(name, { start: fragment.at(start), end: fragment.at(end) }, context),
       inForeignContent: () => this.parent.foreign,
     });
   }
 
-  add(token: Token, place: Place): void {
-    if (this.parent.prose) this.parent.collector.add(token, place);
+  add(token: Token, context: EscapeContext): void {
+    if (this.parent.prose) this.parent.collector.add(token, context);
   }
 
   endPassage(): void {
@@ -68,14 +68,14 @@ export class HtmlReader {
   closeTo(depth: number): void {
     for (let element = this.parent; this.open.length > depth; element = this.parent) {
       this.open.pop();
-      element.token.kind = 'aside';
+      element.token.kind = 'invisible';
       if (element.collector !== this.parent.collector) {
         this.parent.collector.end(element.collector.passages);
       } else if (elements.BLOCKS.has(element.name)) this.endPassage();
     }
   }
 
-  /** Hands over the passages that nothing further on can change, so that they need not be kept. */
+  /** Removes and returns the passages that later input cannot change, which saves memory. */
   takeFinished(): Passage[] {
     return this.depth === 0 ? this.root.collector.takeEnded() : [];
   }
@@ -85,25 +85,25 @@ export class HtmlReader {
     return this.root.collector.passages;
   }
 
-  private start(fragment: Fragment, tag: StartTag, place: Place): void {
+  private start(fragment: Fragment, tag: StartTag, context: EscapeContext): void {
     const { name } = tag;
     this.closeImplied(name);
     const parent = this.parent;
-    const wish = translateWish(fragment.text, tag);
-    const translate = wish ?? parent.translate;
+    const setting = translateSetting(fragment.text, tag);
+    const translate = setting ?? parent.translate;
     const isRaw = elements.RAW_TEXT.has(name);
-    const prose = !isRaw && (wish ?? (parent.prose && !elements.NOT_PROSE.has(name)));
+    const prose = !isRaw && (setting ?? (parent.prose && !elements.NOT_PROSE.has(name)));
     const isEmpty = elements.VOID.has(name) || (tag.selfClosing && (parent.foreign || !isRaw));
     const token: Token = {
-      kind: isEmpty ? 'aside' : 'open',
+      kind: isEmpty ? 'invisible' : 'open',
       start: fragment.at(tag.start),
       end: fragment.at(tag.end),
       link: name === 'a',
     };
     const inner = translate && !parent.foreign ? attributePassages(fragment, tag) : [];
-    const collector = isEmpty || prose === parent.prose ? parent.collector : new Collector();
+    const collector = isEmpty || prose === parent.prose ? parent.collector : new PassageCollector();
     if (prose && parent.prose && !elements.BLOCKS.has(name)) {
-      collector.add(inner.length > 0 ? Object.assign(token, { inner }) : token, place);
+      collector.add(inner.length > 0 ? Object.assign(token, { inner }) : token, context);
     } else collector.end(inner);
     if (isEmpty) return;
     const foreign = parent.foreign || elements.FOREIGN.has(name);
@@ -120,7 +120,7 @@ export class HtmlReader {
     }
   }
 
-  private end(name: string, span: Span, place: Place): void {
+  private end(name: string, span: Span, context: EscapeContext): void {
     const depth = this.open.findLastIndex((element) => element.name === name);
     const element = this.open[depth];
     if (!element) return this.endPassage();
@@ -130,12 +130,12 @@ export class HtmlReader {
     const inner = element.collector === collector ? undefined : element.collector.passages;
     if (!prose || elements.BLOCKS.has(name)) collector.end(inner);
     else if (inner) {
-      collector.add({ kind: 'object', start: element.token.start, end: span.end, inner }, place);
-    } else collector.add({ kind: 'close', ...span, opener: element.token }, place);
+      collector.add({ kind: 'object', start: element.token.start, end: span.end, inner }, context);
+    } else collector.add({ kind: 'close', ...span, opener: element.token }, context);
   }
 }
 
-function translateWish(html: string, { attributes }: StartTag): boolean | undefined {
+function translateSetting(html: string, { attributes }: StartTag): boolean | undefined {
   for (const { name, start, end } of attributes) {
     const value = html.slice(start, end);
     if (name === 'translate' && /^(?:yes|no)$/i.test(value)) return /^y/i.test(value);
@@ -148,7 +148,7 @@ function attributePassages(fragment: Fragment, { attributes }: StartTag): Passag
   return attributes
     .filter(({ name }) => elements.PROSE_ATTRIBUTES.has(name))
     .map((attribute) => {
-      const place = attribute.quoted ? 'attribute' : 'bare-attribute';
-      return { place, tokens: [...decodedTokens(fragment, attribute, place)] };
+      const context = attribute.quoted ? 'attribute' : 'bare-attribute';
+      return { context, tokens: [...decodedTokens(fragment, attribute, context)] };
     });
 }

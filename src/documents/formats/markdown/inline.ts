@@ -1,9 +1,9 @@
 import type { Token as Parsed } from 'markdown-it';
-import type { Token } from '../passage.js';
-import { HtmlReader } from './html.js';
-import type { Step, Trace } from './markdown-parser.js';
-import { checkNesting } from './nesting.js';
-import type { Fragment } from './references.js';
+import type { Token } from '../../passage.js';
+import { HtmlReader } from '../html/reader.js';
+import type { Step, Trace } from './parser.js';
+import { checkNesting } from '../nesting.js';
+import type { Fragment } from '../references.js';
 
 /** Reads the parsed text of one paragraph, heading, cell or image into `reader`. */
 export class InlineReader {
@@ -66,8 +66,8 @@ export class InlineReader {
         // A backslash that escapes nothing is text as it stands.
         if (parsed.content === parsed.markup) return this.addText(start, end);
         return void this.add('text', start, end, { value: parsed.content });
-      case 'aside':
-        return void this.add('aside', start, end);
+      case 'invisible':
+        return void this.add('invisible', start, end);
       case 'code_inline':
       case 'link_open':
       case 'object':
@@ -125,7 +125,7 @@ export class InlineReader {
 
   private readImage({ content, children }: Parsed, start: number, end: number): void {
     const altStart = start + '!['.length;
-    const token = this.add('aside', start, end);
+    const token = this.add('invisible', start, end);
     if (!children || isOwnLabel(this.fragment.text.slice(altStart + content.length, end))) return;
     const alt = new HtmlReader();
     new InlineReader(this.inner(content, altStart), alt, this.trace).read(children);

@@ -1,10 +1,10 @@
 import type { Token as Parsed } from 'markdown-it';
-import type { Passage } from '../passage.js';
-import { HtmlReader } from './html.js';
-import { type Line, linesOf, trimmed } from './lines.js';
-import { InlineReader } from './markdown-inline.js';
-import { newTrace, parser } from './markdown-parser.js';
-import type { Fragment } from './references.js';
+import type { Passage } from '../../passage.js';
+import { HtmlReader } from '../html/reader.js';
+import { type Line, linesOf, trimmed } from '../lines.js';
+import { InlineReader } from './inline.js';
+import { newTrace, parser } from './parser.js';
+import type { Fragment } from '../references.js';
 
 const FRONT_MATTER =
   /^(?:---[ \t]*(?=\s+(?:#|[^\n\r:]{1,80}:\s))[\n\r][^]*?[\n\r](?:---|\.\.\.)|\+\+\+[ \t]*[\n\r][^]*?[\n\r]\+\+\+)(?=[ \t]*(?:[\n\r]|$))/;

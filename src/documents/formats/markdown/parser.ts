@@ -1,7 +1,7 @@
 import MarkdownIt, { type StateBlock, type StateInline, type Token } from 'markdown-it';
-import { DocumentError } from '../document.js';
-import { MAX_NESTING, MAX_SEGMENTS } from '../../platform/limits.js';
-import { checkNesting } from './nesting.js';
+import { DocumentError } from '../../document.js';
+import { MAX_NESTING, MAX_SEGMENTS } from '../../../platform/limits.js';
+import { checkNesting } from '../nesting.js';
 
 /** The parser fills up short rows, so a small table can have a great many cells. */
 const MAX_BLOCK_TOKENS = 20 * MAX_SEGMENTS;
@@ -29,7 +29,7 @@ export function newTrace(document: string): Trace {
   return { columns: new Map(), steps: new Map(), budget: 1_000_000 + 8 * document.length };
 }
 
-function spend(trace: Trace, work: number): void {
+function chargeBudget(trace: Trace, work: number): void {
   trace.budget -= work;
   if (trace.budget >= 0) return;
   throw new DocumentError(
@@ -41,7 +41,7 @@ function spend(trace: Trace, work: number): void {
 
 function traceBlock(state: StateBlock, line: number, _end: number, silent: boolean): boolean {
   const trace = state.env as Trace;
-  spend(trace, 4);
+  chargeBudget(trace, 4);
   if (state.tokens.length > MAX_BLOCK_TOKENS) {
     throw new DocumentError(
       'too_large',
@@ -72,7 +72,7 @@ function traceInline(state: StateInline, silent: boolean): boolean {
 const EXTENSIONS = Object.entries({
   // A task's box, an alert's kind, a footnote's label and a container's fence start a line.
   label: /(?<=^|\n)(?:\[[ xX]\](?= )|\[![A-Za-z]{1,20}\](?!\()|\[\^[^\s\]]{1,64}\]:|:{3}.*)/y,
-  aside: /\[\^[^\s\]]{1,64}\](?!\()|\{#[\w-]{1,100}\}/y,
+  invisible: /\[\^[^\s\]]{1,64}\](?!\()|\{#[\w-]{1,100}\}/y,
   // Mathematics, and the names of emoji.
   object:
     /\$\$[^$]+\$\$|(?<!\w)\$(?![\s{])[^$\n`]{1,200}(?<!\s)\$(?![\w{])|(?<!\w):[a-z][\w+-]{1,40}:(?!\w)/y,
@@ -92,7 +92,7 @@ function extension(state: StateInline, silent: boolean): boolean {
   return false;
 }
 
-// Past its own limit markdown-it drops text in silence, so ours must come first.
+// Past its own limit markdown-it drops text with no error, so our limit must be the lower.
 export const parser = new MarkdownIt({ html: true, maxNesting: 2 * MAX_NESTING });
 parser.core.ruler.enableOnly(['normalize', 'block']);
 // As on GitHub, `- a | b` starts a list that may hold a table, so the table rule moves down.
@@ -112,7 +112,7 @@ parser.helpers = {
   ...helpers,
   parseLinkLabel(state, start, disableNested) {
     const end = helpers.parseLinkLabel(state, start, disableNested);
-    spend(state.env as Trace, (end < 0 ? state.posMax : end) - start);
+    chargeBudget(state.env as Trace, (end < 0 ? state.posMax : end) - start);
     return end;
   },
 };

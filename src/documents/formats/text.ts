@@ -1,12 +1,22 @@
 import type { NewlineMode } from '../document.js';
 import type { Passage, Token } from '../passage.js';
+import { type DocumentFormat, escapingWith } from './format.js';
 import { trimmed } from './lines.js';
 
 const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g;
 const ONE_LINE_END = /^[ \t]*(?:\r\n?|[\n\u0085\u2028])[ \t]*$/;
 const LIST_ITEM = /^\s*(?:[-*+•‣◦]|\d{1,3}[.)])\s/;
 
-export function* plainPassages(document: string, newlines: NewlineMode): Generator<Passage> {
+export const text = {
+  name: 'text',
+  mediaType: 'text/plain',
+  extensions: ['.txt', ''],
+  loadReader: () => textPassages,
+  write: escapingWith((result) => result),
+  keepsLineEnds: true,
+} as const satisfies DocumentFormat;
+
+function* textPassages(document: string, newlines: NewlineMode): Generator<Passage> {
   let tokens: Token[] = [];
   for (const { 0: text, index: start } of document.matchAll(LINE)) {
     if (text.trim() === '') continue;
@@ -17,10 +27,10 @@ export function* plainPassages(document: string, newlines: NewlineMode): Generat
     if (last && isWrapped && !LIST_ITEM.test(text)) {
       tokens.push({ kind: 'wrap', start: last.end, end: span.start });
     } else if (last) {
-      yield { place: 'text', tokens };
+      yield { context: 'text', tokens };
       tokens = [];
     }
     tokens.push({ kind: 'text', ...span });
   }
-  if (tokens.length > 0) yield { place: 'text', tokens };
+  if (tokens.length > 0) yield { context: 'text', tokens };
 }

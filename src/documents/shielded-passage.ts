@@ -1,10 +1,10 @@
-import type { Place } from './layout.js';
+import type { EscapeContext } from './layout.js';
 import { type FlatPassage, markupAt, type Span } from './passage.js';
 import { UNSPACED } from './scripts.js';
-import { findShielded } from './shield.js';
+import { findShielded, type ShieldLevel } from './shield.js';
 
 /** A flat passage, and what must be shielded in it. */
-export class Prose {
+export class ShieldedPassage {
   /** The end of each shielded span, by its start. */
   readonly shielded = new Map<number, number>();
   /** Where tokens and shielded spans start, the last first. */
@@ -12,23 +12,21 @@ export class Prose {
 
   constructor(
     readonly flat: FlatPassage,
-    readonly place: Place,
-    shield: boolean,
+    readonly context: EscapeContext,
+    level: ShieldLevel,
   ) {
-    // In Markdown a bare address is a link, which is markup whatever the engine's setting.
-    const level = shield ? 'all' : place === 'markdown' ? 'addresses' : 'lookalikes';
     for (const { start, end } of findShielded(flat.text, level)) this.shielded.set(start, end);
     this.stops = [...flat.tokens.keys(), ...this.shielded.keys()].sort((a, b) => b - a);
   }
 
-  /** The end of the shielded span, token or plain text at `at`. Each call must ask further on. */
+  /** The end of the shielded span, token or plain text at `at`. `at` must grow from call to call. */
   endOfRun(at: number, limit: number): number {
     while ((this.stops.at(-1) ?? limit) < at) this.stops.pop();
     const stop = Math.min(this.stops.at(-1) ?? limit, limit);
     return stop > at ? stop : (this.shielded.get(at) ?? at + 1);
   }
 
-  /** Without any, there is nothing for an engine to do. */
+  /** Whether a span has anything to translate: more than markup, blanks and shielded text. */
   hasWords({ start, end }: Span): boolean {
     const { flat, shielded } = this;
     for (let at = start; at < end; at = shielded.get(at) ?? at + 1) {

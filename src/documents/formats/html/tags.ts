@@ -1,5 +1,5 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
-import type { Span } from '../passage.js';
+import type { Span } from '../../passage.js';
 
 export interface Attribute extends Span {
   name: string;

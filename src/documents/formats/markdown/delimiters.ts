@@ -1,40 +1,40 @@
-import type { Piece } from './piece.js';
+import type { Piece } from '../format.js';
 
 const TAGS: Record<string, string> = { '**': 'strong', __: 'strong', '~~': 'del' };
 
 /** Keeps the links and the emphasis of Markdown working after the text around them changed. */
-export function settleDelimiters(pieces: Piece[]): Piece[] {
-  if (!pieces.some(({ place }) => place === 'markdown')) return pieces;
-  const settled = moveSpacesOut(pieces.flatMap(separateSpaces));
+export function repairDelimiters(pieces: Piece[]): Piece[] {
+  if (!pieces.some(({ context }) => context === 'markdown')) return pieces;
+  const repaired = moveSpacesOut(pieces.flatMap(separateSpaces));
   const open: { at: number; pair: number; results: number }[] = [];
   let results = 0;
-  for (const [at, piece] of settled.entries()) {
+  for (const [at, piece] of repaired.entries()) {
     const { delimiter } = piece;
     if (piece.kind === 'result') results++;
     if (delimiter?.opens) open.push({ at, pair: delimiter.pair, results });
     if (!delimiter || delimiter.opens) continue;
     const depth = open.findLastIndex(({ pair }) => pair === delimiter.pair);
     const [opener] = depth < 0 ? [] : open.splice(depth);
-    const first = opener && settled[opener.at];
+    const first = opener && repaired[opener.at];
     if (!first) continue;
     const changedInside = results > opener.results;
     if (delimiter.role === 'link') {
       if (changedInside) piece.text = delimiter.labelled ?? piece.text;
       continue;
     }
-    const changedAround = [opener.at - 1, at + 1].some((i) => settled[i]?.kind === 'result');
-    const enclosing = open.map((outer) => settled[outer.at]?.text ?? '');
-    if ((changedInside || changedAround) && !emphasises(settled, opener.at, at, enclosing)) {
-      // Markdown cannot say it, as in `a**"b"**c`, but its HTML can.
+    const changedAround = [opener.at - 1, at + 1].some((i) => repaired[i]?.kind === 'result');
+    const enclosing = open.map((outer) => repaired[outer.at]?.text ?? '');
+    if ((changedInside || changedAround) && !emphasises(repaired, opener.at, at, enclosing)) {
+      // Markdown cannot express this emphasis, as in `a**"b"**c`, so it is written as HTML.
       const tag = TAGS[piece.text] ?? 'em';
       [first.text, piece.text] = [`<${tag}>`, `</${tag}>`];
     }
   }
-  return settled;
+  return repaired;
 }
 
 function separateSpaces(piece: Piece): Piece[] {
-  if (piece.kind !== 'result' || piece.place !== 'markdown') return [piece];
+  if (piece.kind !== 'result' || piece.context !== 'markdown') return [piece];
   const [start, end] = [piece.text.search(/\S|$/), piece.text.trimEnd().length];
   const texts = [
     piece.text.slice(0, start),
@@ -45,14 +45,14 @@ function separateSpaces(piece: Piece): Piece[] {
 }
 
 function isSpace(piece: Piece | undefined): boolean {
-  return piece?.place === 'markdown' && (piece.kind === 'wrap' || /^\s+$/.test(piece.text));
+  return piece?.context === 'markdown' && (piece.kind === 'wrap' || /^\s+$/.test(piece.text));
 }
 
 function isEmphasis(piece: Piece | undefined, opens: boolean): boolean {
   return piece?.delimiter?.role === 'emphasis' && piece.delimiter.opens === opens;
 }
 
-/** `** a**` is not emphasis, so the space goes before it; never twice, which could end a block. */
+/** Moves spaces out of emphasis, as `** a**` is none. A doubled one could end a block, and goes. */
 function moveSpacesOut(pieces: Piece[]): Piece[] {
   const moved: Piece[] = [];
   const lastWhere = (stops: (piece: Piece) => boolean): number =>
@@ -78,7 +78,7 @@ function moveSpacesOut(pieces: Piece[]): Piece[] {
 
 type Side = 'space' | 'punctuation' | 'letter' | 'clash';
 
-/** CommonMark's flanking rules, erring towards no. */
+/** CommonMark's flanking rules, which answer no when in doubt. */
 function emphasises(pieces: Piece[], open: number, close: number, enclosing: string[]): boolean {
   const marker = pieces[open]?.text ?? '';
   const flanks = (at: number, inwards: 1 | -1): boolean => {

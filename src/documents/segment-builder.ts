@@ -2,8 +2,9 @@ import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../platform/limits.js';
 import { sentenceRules, type SentenceRules } from './abbreviations.js';
 import { balancedSpans } from './balance.js';
 import { countCharacters } from './characters.js';
-import { DocumentError, type SplitOptions, type SplitSegment } from './document.js';
-import { markupKey, type Part, type Place, type Slot } from './layout.js';
+import { DocumentError, type NewlineMode, type SplitSegment } from './document.js';
+import { type Format, formatNamed } from './formats/index.js';
+import { markupKey, type Part, type EscapeContext, type Slot } from './layout.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, writeTag } from './marks.js';
 import { pack } from './pack.js';
 import {
@@ -15,10 +16,19 @@ import {
   type Span,
   type Token,
 } from './passage.js';
-import { Prose } from './prose.js';
+import { ShieldedPassage } from './shielded-passage.js';
+
+export interface SplitOptions {
+  format: Format;
+  maxSegmentCharacters: number;
+  newlines: NewlineMode;
+  sourceLang: string | null;
+  /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
+  shield: boolean;
+}
 
 /** Turns the passages of a request's documents into segments and the parts of its layout. */
-export class Cutter {
+export class SegmentBuilder {
   readonly segments: SplitSegment[] = [];
   private readonly rules: SentenceRules;
   private document = '';
@@ -39,28 +49,31 @@ export class Cutter {
     for (const passage of passages) {
       const flat = flatten(this.document, passage);
       append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
-      append(parts, this.cutPassage(flat, passage.place));
+      append(parts, this.cutPassage(flat, passage.context));
       start = offsetOf(flat, flat.text.length);
     }
     return append(parts, [this.document.slice(start, end)]);
   }
 
-  private cutPassage(flat: FlatPassage, place: Place): Part[] {
-    const prose = new Prose(flat, place, this.options.shield);
+  private cutPassage(flat: FlatPassage, context: EscapeContext): Part[] {
+    const { format, shield } = this.options;
+    // Where a bare address is a link, it is markup whatever the engine's setting.
+    const minimum = formatNamed(format).autolinkContext === context ? 'addresses' : 'lookalikes';
+    const prose = new ShieldedPassage(flat, context, shield ? 'all' : minimum);
     const parts: Part[] = [];
     let done = 0;
     for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
       for (const span of balancedSpans(flat, packed)) {
         if (!prose.hasWords(span)) continue;
-        append(parts, this.written(flat, done, span.start));
+        append(parts, this.originalParts(flat, done, span.start));
         parts.push(this.addSegment(prose, span, done > 0 && prose.isTight(done, span.start)));
         done = span.end;
       }
     }
-    return append(parts, this.written(flat, done, flat.text.length));
+    return append(parts, this.originalParts(flat, done, flat.text.length));
   }
 
-  private addSegment(prose: Prose, span: Span, tight: boolean): Part {
+  private addSegment(prose: ShieldedPassage, span: Span, tight: boolean): Part {
     if (this.segments.length === MAX_SEGMENTS) {
       throw new DocumentError(
         'too_large',
@@ -68,10 +81,10 @@ export class Cutter {
           'Send it in several requests, or raise maxSegmentCharacters.',
       );
     }
-    // Taken first, so that a segment comes before those inside its markup.
+    // The index is taken first, so that a segment comes before those inside its markup.
     const segment: SplitSegment = { source: '', marks: null, characters: 0, item: this.item };
     const slot: Slot = { index: this.segments.push(segment) - 1 };
-    if (prose.place !== this.options.format) slot.place = prose.place;
+    if (prose.context !== this.options.format) slot.place = prose.context;
     if (tight) slot.tight = true;
     this.fill(segment, slot, prose, span);
     segment.characters = countCharacters(plainText(segment.source, segment.marks));
@@ -85,7 +98,7 @@ export class Cutter {
     return Object.keys(slot).length > 1 ? slot : slot.index;
   }
 
-  private fill(segment: SplitSegment, slot: Slot, prose: Prose, span: Span): void {
+  private fill(segment: SplitSegment, slot: Slot, prose: ShieldedPassage, span: Span): void {
     const { flat } = prose;
     const marks: Mark[] = [];
     const ids = new Map<Token | undefined, number>();
@@ -108,7 +121,8 @@ export class Cutter {
       const mark = isShielded ? read : side === 'single' ? SINGLE : token?.link ? LINK : PAIR;
       const id = ids.get(token?.opener) ?? marks.push(mark);
       if (side === 'open') ids.set(token, id);
-      if (raw !== mark) (slot.markup ??= {})[markupKey(id, side)] = this.written(flat, at, end);
+      if (raw !== mark)
+        (slot.markup ??= {})[markupKey(id, side)] = this.originalParts(flat, at, end);
       segment.source += writeTag({ id, side });
       original.push(text);
       text = '';
@@ -117,8 +131,8 @@ export class Cutter {
     if (marks.length > 0) segment.marks = JSON.stringify(marks);
   }
 
-  /** A stretch of a passage as the document has it. Prose inside its markup becomes segments. */
-  private written(flat: FlatPassage, start: number, end: number): Part[] {
+  /** A range of a passage as the document has it. Prose inside its markup becomes segments. */
+  private originalParts(flat: FlatPassage, start: number, end: number): Part[] {
     const parts: Part[] = [];
     let from = offsetOf(flat, start);
     for (let at = start; at < end; at++) {

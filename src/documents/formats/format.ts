@@ -1,0 +1,43 @@
+import type { NewlineMode } from '../document.js';
+import type { Delimiter, EscapeContext } from '../layout.js';
+import type { Passage } from '../passage.js';
+
+/** Finds the prose of a document, in order. */
+export type Reader = (document: string, newlines: NewlineMode) => Iterable<Passage>;
+
+/** A piece of an assembled document: original text, an engine's result, or a line end in one. */
+export interface Piece {
+  kind: 'raw' | 'result' | 'wrap';
+  text: string;
+  context?: EscapeContext;
+  delimiter?: Delimiter;
+}
+
+export interface DocumentFormat {
+  /** The `format` of a request, and the escape context of its ordinary text. */
+  name: string;
+  mediaType: string;
+  extensions: readonly string[];
+  /** Parsers are imported in here, so that only a process that splits documents loads them. */
+  loadReader(): Reader | Promise<Reader>;
+  /** Joins the pieces, with results escaped so that they cannot become markup. */
+  write(pieces: Piece[]): string;
+  /** The legacy charset that a file names for itself, given its first bytes as Latin-1. */
+  declaredCharset?(head: string): string | undefined;
+  /** Line ends in a result are not structure, so they stay. */
+  keepsLineEnds?: boolean;
+  /** The context in which a bare URL is a link, and so is always shielded. */
+  autolinkContext?: EscapeContext;
+  /** Prose may start far into a document, so language detection reads further. */
+  hasLongPreamble?: boolean;
+}
+
+/** The `write` of a format in which a result is escaped the same whatever text is around it. */
+export function escapingWith(
+  escape: (text: string, context?: EscapeContext) => string,
+): DocumentFormat['write'] {
+  return (pieces) =>
+    pieces
+      .map(({ kind, text, context }) => (kind === 'result' ? escape(text, context) : text))
+      .join('');
+}

@@ -1,0 +1,12 @@
+import type { NewlineMode } from './document.js';
+import type { Reader } from './formats/format.js';
+import { type Format, formatNamed, FORMATS } from './formats/index.js';
+import type { Passage } from './passage.js';
+
+// Importing this file loads every format's parser.
+const readers = {} as Record<Format, Reader>;
+for (const name of FORMATS) readers[name] = await formatNamed(name).loadReader();
+
+export function passagesOf(text: string, format: Format, newlines: NewlineMode): Iterable<Passage> {
+  return readers[format](text, newlines);
+}
