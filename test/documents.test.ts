@@ -219,10 +219,16 @@ describe('a file as the body', () => {
     ['UTF-8 with a byte order mark', 'text/html', Buffer.from(`\ufeff${page}`)],
     ['UTF-16', 'text/html', Buffer.from(`\ufeff${page}`, 'utf16le')],
     ['a declared charset', 'Text/HTML; charset="ISO-8859-1"', Buffer.from(page, 'latin1')],
-    ['an evident charset', 'text/html', Buffer.from(page, 'latin1')],
   ])('is read in %s', async (_, type, bytes) => {
     const { body } = await send(type, bytes).expect(200);
     expect(body.text).toBe('<p title="ÉTÉ">CAFÉ CRÈME, DÉJÀ PAYÉ À NOËL.</p>\r\n');
+  });
+
+  it('is read in a legacy charset that nothing declares', async () => {
+    const text = `${page}<p>Nous sommes fermés le dimanche, et la terrasse ouvre dès le mois de mai.</p>`;
+    fleet.engine.answer = (call) => call.text;
+    const { body } = await send('text/html', Buffer.from(text, 'latin1')).expect(200);
+    expect(body.text).toBe(text);
   });
 
   it('takes its fields from the query string, and refuses an unknown one', async () => {

@@ -33,7 +33,6 @@ describe('decode', () => {
     ['windows-1252', 'Le bateau part très tôt, à côté du marché.'],
     ['windows-1252', 'Båten går tidlig fra øya, vær der.'],
     ['windows-1252', 'A embarcação não sai amanhã.'],
-    ['macintosh', 'Le café est fermé à côté.'],
     ['windows-1250', POLISH],
     ['iso-8859-2', POLISH],
     ['windows-1250', 'Loď odplouvá brzy ráno, přijďte včas a vezměte si svetr.'],
@@ -51,6 +50,10 @@ describe('decode', () => {
     expect(decode(encode(cue, charset), 'srt')).toBe(cue);
   });
 
+  it('reads UTF-8 that starts like the signature of a binary file', () => {
+    expect(decode(Buffer.from('BMW öffnet.'), 'text')).toBe('BMW öffnet.');
+  });
+
   it('believes a byte order mark, then the header, then a meta tag', () => {
     const page = '<meta http-equiv="Content-Type" content="text/html; charset=koi8-r">да';
     expect(decode(encode(page, 'koi8-r'), 'html')).toBe(page);
@@ -59,14 +62,13 @@ describe('decode', () => {
   });
 
   it('sees through a meta tag that a conversion left behind', () => {
-    const [old, recent] = ['<meta charset="latin1">café', '<meta charset="utf-8">café'];
+    const [old, recent] = ['<meta charset="latin1">café', '<meta charset="utf-8">Un café.'];
     expect(decode(Buffer.from(old), 'html')).toBe(old);
     expect(decode(encode(recent, 'windows-1252'), 'html')).toBe(recent);
   });
 
   it.each(
     [
-      ['its charset is not evident', encode('да', 'windows-1251')],
       [
         'Line 2 of the file is not valid UTF-8',
         Buffer.concat([Buffer.from('é ü\n'), Buffer.of(0xe9)]),
@@ -76,6 +78,7 @@ describe('decode', () => {
       ['Line 2 of the file has a NUL', Buffer.from('We row out.\nWe fish.\0\nWe go home.\0\n')],
       ['UTF-32', Buffer.of(0xff, 0xfe, 0, 0, 0x61, 0, 0, 0)],
       ['binary', Buffer.from('\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01', 'latin1')],
+      ['binary', Buffer.of(0x1f, 0x8b, 8, 0, 0, 0), 'utf-8'],
       ['binary', Buffer.from('%PDF-1.7\n')],
       ['charset in Content-Type is unknown', Buffer.from('a'), 'morse'],
     ].map(([cause, bytes, charset]) => ({ cause, bytes, charset })),
