@@ -31,11 +31,13 @@ export interface SplitOptions {
 export class SegmentBuilder {
   readonly segments: SplitSegment[] = [];
   private readonly rules: SentenceRules;
+  private readonly autolinkContext: EscapeContext | undefined;
   private document = '';
   private item: number | null = null;
 
   constructor(private readonly options: SplitOptions) {
     this.rules = sentenceRules(options.sourceLang);
+    this.autolinkContext = formatNamed(options.format).autolinkContext;
   }
 
   cut(document: string, item: number | null, passages: Iterable<Passage>): Part[] {
@@ -56,10 +58,9 @@ export class SegmentBuilder {
   }
 
   private cutPassage(flat: FlatPassage, context: EscapeContext): Part[] {
-    const { format, shield } = this.options;
     // Where a bare address is a link, it is markup whatever the engine's setting.
-    const minimum = formatNamed(format).autolinkContext === context ? 'addresses' : 'lookalikes';
-    const prose = new ShieldedPassage(flat, context, shield ? 'all' : minimum);
+    const minimum = context === this.autolinkContext ? 'addresses' : 'lookalikes';
+    const prose = new ShieldedPassage(flat, context, this.options.shield ? 'all' : minimum);
     const parts: Part[] = [];
     let done = 0;
     for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
