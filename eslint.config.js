@@ -3,6 +3,50 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
+/** The folders of src/. Each imports only from those after it. */
+const LAYERS = [
+  'cli',
+  'app',
+  'compat',
+  'workers',
+  'requests',
+  'billing',
+  'segments',
+  'accounts',
+  'engines',
+  'documents',
+  'database',
+  'platform',
+];
+
+const NO_FRAMEWORK = {
+  regex: '^(@nestjs/|typeorm|mysql2)|/database/',
+  message: 'documents/ knows neither Nest nor the database.',
+};
+
+function importsOf(layer, at) {
+  const upwards = {
+    regex: `^(\\.\\./)+(${LAYERS.slice(0, at).join('|')})/`,
+    message: `${layer}/ may import only from the folders below it.`,
+  };
+  const patterns = layer === 'documents' ? [upwards, NO_FRAMEWORK] : [upwards];
+  return {
+    files: [`src/${layer}/**`],
+    rules: { 'no-restricted-imports': ['error', { patterns }] },
+  };
+}
+
+const NO_WALL_CLOCK = {
+  selector:
+    "CallExpression[callee.object.name='Date'][callee.property.name='now'], NewExpression[callee.name='Date'][arguments.length=0]",
+  message: "Use the database's clock for times and performance.now() for durations.",
+};
+
+const NO_SQL = {
+  selector: "MemberExpression[object.name='db'][property.name=/^(query|execute|manager)$/]",
+  message: 'Give the statement a name, in a repository.',
+};
+
 export default defineConfig(
   { ignores: ['dist'] },
   js.configs.recommended,
@@ -17,14 +61,12 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-non-null-assertion': 'error',
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector:
-            "CallExpression[callee.object.name='Date'][callee.property.name='now'], NewExpression[callee.name='Date'][arguments.length=0]",
-          message: "Use the database's clock for times and performance.now() for durations.",
-        },
-      ],
+      'no-restricted-syntax': ['error', NO_WALL_CLOCK],
     },
+  },
+  LAYERS.map(importsOf),
+  {
+    files: ['src/{cli,app,compat,workers,requests,accounts,engines}/**'],
+    rules: { 'no-restricted-syntax': ['error', NO_WALL_CLOCK, NO_SQL] },
   },
 );

@@ -55,7 +55,7 @@ it('keeps the segments that were stored under the first schema, and runs them', 
   const old = new Core();
   old.db = await TestDatabase.create();
   try {
-    const options = dataSourceOptions(new Settings({ DATABASE_URL: old.db.url }), []);
+    const options = dataSourceOptions(new Settings({ DATABASE_URL: old.db.url }));
     const first = new DataSource({ ...options, migrations: MIGRATIONS.slice(0, 1) });
     await first.initialize();
     await first.runMigrations({ transaction: 'none' });

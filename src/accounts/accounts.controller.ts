@@ -5,7 +5,7 @@ import { ApiKey } from '../database/entities/api-key.entity.js';
 import { Access } from '../platform/http/access.js';
 import { JsonBody } from '../platform/http/body.js';
 import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
-import { ID_PARAM } from '../platform/http/rules.js';
+import { ID_PARAM } from '../platform/http/parameters.js';
 import { AccountChanges, IssuedKey, NewAccount } from './accounts.dto.js';
 import { AccountsService } from './accounts.service.js';
 import { KeysService } from './keys.service.js';

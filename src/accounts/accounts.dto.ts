@@ -2,7 +2,8 @@ import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
 import { IsBoolean, ValidateIf } from 'class-validator';
 import { ApiKey } from '../database/entities/api-key.entity.js';
-import { IsWholeNumber, MustBe, Optional } from '../platform/http/rules.js';
+import { Optional } from '../platform/http/parameters.js';
+import { IsWholeNumber, MustBe } from '../platform/rules.js';
 
 function IsName(): PropertyDecorator {
   return MustBe(

@@ -2,7 +2,6 @@ import type { Server } from 'node:http';
 import { type INestApplication, Logger } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
-import { ENTITIES } from '../database/entities/index.js';
 import { asSetupError } from '../database/errors.js';
 import { openDatabase } from '../database/open-database.js';
 import { FieldsPipe } from '../platform/http/fields.js';
@@ -11,7 +10,8 @@ import { ProblemFilter } from '../platform/http/problem.filter.js';
 import { AppLogger } from '../platform/logger.js';
 import { SetupError } from '../platform/settings/env.js';
 import type { Environment } from '../platform/settings/environment.js';
-import { Settings } from '../platform/settings/settings.js';
+import type { Settings } from '../platform/settings/settings.js';
+import { loadSettings } from '../platform/settings/settings.module.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { AppModule } from './app.module.js';
@@ -29,10 +29,10 @@ export interface Service {
 const logger = new Logger('Fanfold');
 
 /** Runs the roles in `ROLE`, and resolves once they serve. */
-export async function serve(environment: Environment): Promise<Service> {
-  const settings = new Settings(environment);
+export async function serve(overrides?: Environment): Promise<Service> {
+  const settings = await loadSettings(overrides);
   Logger.overrideLogger(new AppLogger(settings));
-  const dataSource = await openDatabase(settings, ENTITIES);
+  const dataSource = await openDatabase(settings);
   let app: NestExpressApplication | undefined;
   try {
     app = await NestFactory.create<NestExpressApplication>(

@@ -1,5 +1,6 @@
 import { invalidRequest } from '../platform/errors.js';
-import { isId, MustBe, Optional } from '../platform/http/rules.js';
+import { Optional } from '../platform/http/parameters.js';
+import { isId, MustBe } from '../platform/rules.js';
 import { isDay } from './calendar.js';
 
 export class Period {

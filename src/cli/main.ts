@@ -13,10 +13,9 @@ program
   .command('serve')
   .description('run the roles in ROLE against DATABASE_URL')
   .action(async () => {
-    const { loadEnvironment } = await import('../platform/settings/environment.js');
     const { serve, stopSignal } = await import('../app/serve.js');
     const stopped = stopSignal();
-    const service = await serve(await loadEnvironment());
+    const service = await serve();
     await stopped;
     await service.stop();
     // A frozen database or a user's module may still hold handles.

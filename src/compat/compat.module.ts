@@ -5,9 +5,10 @@ import { AccountsModule } from '../accounts/accounts.module.js';
 import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Settings } from '../platform/settings/settings.js';
-import { Deliveries } from '../requests/deliveries.js';
+import { ClosingModule } from '../requests/closing/closing.module.js';
 import { RequestsModule } from '../requests/requests.module.js';
 import { DeeplController } from './deepl/deepl.controller.js';
+import { Deliveries } from './deliveries.js';
 import { Languages } from './languages.js';
 import { LibreTranslateController } from './libretranslate/libretranslate.controller.js';
 import { Sources } from './sources.js';
@@ -19,9 +20,9 @@ const PREFLIGHT_LIFE_S = 600;
 
 /** Lets DeepL and LibreTranslate clients work by changing their URL. */
 @Module({
-  imports: [AccountsModule, BillingModule, CatalogModule, RequestsModule],
+  imports: [AccountsModule, BillingModule, CatalogModule, ClosingModule, RequestsModule],
   controllers: [DeeplController, LibreTranslateController],
-  providers: [Languages, Sources, Translator],
+  providers: [Deliveries, Languages, Sources, Translator],
 })
 export class CompatModule implements NestModule {
   constructor(

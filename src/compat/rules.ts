@@ -1,7 +1,8 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { canonicalLanguage } from '../engines/languages.js';
-import { MustBe, Optional } from '../platform/http/rules.js';
+import { Optional } from '../platform/http/parameters.js';
+import { MustBe } from '../platform/rules.js';
 import { TEXT_SCHEMA } from '../requests/reading/view.dto.js';
 
 export const IsTexts: PropertyDecorator = applyDecorators(

@@ -71,11 +71,11 @@ export class Sources {
     detect: Detect,
   ): Promise<Source> {
     let found: Detection | undefined;
-    const wish = { ...fields, engine: this.settings.defaultEngine };
+    const query = { ...fields, engine: this.settings.defaultEngine };
     try {
       const route = await chooseRoute(
         engines,
-        wish,
+        query,
         async (among) => (found = await detect(among))?.language,
       );
       // Both protocols report a language even if the engine did not ask for one.

@@ -1,18 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import type { Response } from 'express';
 import type { Caller } from '../accounts/keys.service.js';
 import { countCharacters } from '../documents/characters.js';
 import type { Detection } from '../documents/detect.js';
 import { DomainError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
 import { assertWithinLimits } from '../requests/admission/input-limits.js';
-import { Deliveries, type Include } from '../requests/deliveries.js';
-import { waiterOn } from '../requests/http/connection.js';
 import type { NewRequest } from '../requests/http/request-fields.dto.js';
 import { fieldsOf } from '../requests/http/submission-reader.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests/requests.service.js';
 import { type Fields, MIN_DEADLINE_MS } from '../requests/submission.js';
+import type { Delivery } from './deliveries.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
 
@@ -35,16 +33,14 @@ export class Translator {
   constructor(
     private readonly sources: Sources,
     private readonly requests: RequestsService,
-    private readonly deliveries: Deliveries,
     private readonly settings: Settings,
   ) {}
 
-  async answer(
+  async translate(
     caller: Caller,
     call: NewRequest & { text: string[] },
-    response: Response,
-    present: (translations: Translation[]) => object,
-  ): Promise<void> {
+    delivery: Delivery,
+  ): Promise<Translation[]> {
     const deadline = performance.now() + this.settings.compatDeadlineMs;
     const fields = fieldsOf(call);
     assertWithinLimits(fields.input);
@@ -61,24 +57,16 @@ export class Translator {
     const groups = sources
       ? groupsOf(translations, sources, fields)
       : [{ fields, members: translations }];
-
-    await this.deliveries.deliver(caller.accountId, response, async (include) => {
-      await this.translateAll(caller, groups, waiterOn(response), include);
-      return present(translations);
-    });
+    await this.translateAll(caller, groups, delivery);
+    return translations;
   }
 
   /** The first failure cancels the other requests, as a hang-up does. */
-  private async translateAll(
-    caller: Caller,
-    groups: Group[],
-    connection: Waiter,
-    include: Include,
-  ): Promise<void> {
+  private async translateAll(caller: Caller, groups: Group[], delivery: Delivery): Promise<void> {
     const failures: unknown[] = [];
     let stop = (): void => undefined;
     const stopped = new Promise<void>((resolve) => (stop = resolve));
-    connection.onHangUp(stop);
+    delivery.onHangUp(stop);
     const waiter: Waiter = { onHangUp: (listener) => void stopped.then(listener) };
 
     await Promise.all(
@@ -89,7 +77,7 @@ export class Translator {
             { fields, policy: 'delivered', async: false, idempotencyKey: undefined },
             waiter,
           );
-          include(view.id);
+          delivery.include(view.id);
           assertWhole(view);
           fillIn(members, view);
         } catch (error) {

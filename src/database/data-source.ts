@@ -2,6 +2,7 @@ import type { PoolConnection } from 'mysql2';
 import type { DataSourceOptions, QueryRunner } from 'typeorm';
 import { MIGRATIONS } from '../../migrations/index.js';
 import type { Settings } from '../platform/settings/settings.js';
+import { ENTITIES } from './entities/index.js';
 
 /**
  * The server ends a connection that is silent this long, which frees the locks of a process that
@@ -11,13 +12,11 @@ export const SILENCE_LIMIT_S = 5;
 const POOL_IDLE_MS = 2500;
 const LOCK_WAIT_S = 2;
 
-export type Entities = (new () => object)[];
-
-export function dataSourceOptions(settings: Settings, entities: Entities): DataSourceOptions {
+export function dataSourceOptions(settings: Settings): DataSourceOptions {
   return {
     type: 'mysql',
     database: settings.database.database,
-    entities,
+    entities: ENTITIES,
     migrations: MIGRATIONS,
     charset: 'utf8mb4_bin',
     timezone: 'Z',

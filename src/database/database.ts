@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { PoolConnection } from 'mysql2';
-import { DataSource, type EntityManager, type QueryRunner } from 'typeorm';
+import { DataSource, type QueryRunner } from 'typeorm';
 import { DatabaseUnavailableError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
+import { Connection } from './connection.js';
 import { prepareSession, SILENCE_LIMIT_S } from './data-source.js';
 import {
   classify,
@@ -14,12 +15,7 @@ import {
 } from './errors.js';
 import { Watchdog } from './watchdog.js';
 
-export type Work<T> = (db: EntityManager) => Promise<T>;
-
-/** What the driver returns for a write. It counts matched rows, changed or not. */
-export interface Written {
-  affectedRows: number;
-}
+export type Work<T> = (db: Connection) => Promise<T>;
 
 export interface RetryOptions {
   /** How long to go on retrying after lock conflicts. */
@@ -28,7 +24,7 @@ export interface RetryOptions {
   limitMs?: number;
 }
 
-/** Outlasts the locks of a paused process. */
+/** Longer than a paused process can hold its locks. */
 const CONFLICTS_MS = (SILENCE_LIMIT_S + 3) * 1000;
 export const OPERATION_LIMIT_MS = 30_000;
 const RECONNECTS = 2;
@@ -50,26 +46,22 @@ export class Database {
   }
 
   /** Each statement commits by itself, so each must be harmless to repeat. */
-  run<T>(work: Work<T>, patience: RetryOptions = {}): Promise<T> {
-    return this.retry((runner) => work(runner.manager), patience);
+  run<T>(work: Work<T>, options: RetryOptions = {}): Promise<T> {
+    return this.retry((runner) => work(new Connection(runner.manager)), options);
   }
 
-  query<T>(sql: string, parameters?: unknown[]): Promise<T> {
-    return this.run((db) => db.query<T>(sql, parameters));
-  }
-
-  async transaction<T>(work: Work<T>, patience: RetryOptions = {}): Promise<T> {
+  async transaction<T>(work: Work<T>, options: RetryOptions = {}): Promise<T> {
     let committing = false;
     try {
       return await this.retry(async (runner) => {
         await runner.startTransaction();
-        const result = await work(runner.manager);
+        const result = await work(new Connection(runner.manager));
         committing = true;
         await runner.commitTransaction().catch((error: unknown) => {
           throw classify(error).kind === 'conflict' ? error : new CommitUnknownError();
         });
         return result;
-      }, patience);
+      }, options);
     } catch (error) {
       throw committing ? new CommitUnknownError('a commit was not acknowledged') : error;
     }

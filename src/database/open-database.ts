@@ -3,21 +3,21 @@ import { Logger } from '@nestjs/common';
 import { DataSource, MigrationExecutor, QueryFailedError, type QueryRunner } from 'typeorm';
 import { SetupError } from '../platform/settings/env.js';
 import type { Settings } from '../platform/settings/settings.js';
-import { dataSourceOptions, type Entities } from './data-source.js';
+import { dataSourceOptions } from './data-source.js';
 import { describeConnectError, isRefusalByServer } from './errors.js';
 import { assertUsableServer } from './server-check.js';
 
 /** Covers a server that is started together with us. Past it, a supervisor should know. */
-const CONNECT_PATIENCE_MS = 8000;
+const CONNECT_RETRY_MS = 8000;
 
 /** Lock names are server-wide and short, hence the hash of the database's name. */
 const MIGRATION_LOCK = "CONCAT('fanfold:', LEFT(SHA2(DATABASE(), 256), 32))";
 
 const logger = new Logger('Database');
 
-/** Connects, checks the server, and migrates or insists on a current schema. */
-export async function openDatabase(settings: Settings, entities: Entities): Promise<DataSource> {
-  const dataSource = await connect(settings, entities);
+/** Connects, checks the server, and migrates or refuses an old schema. */
+export async function openDatabase(settings: Settings): Promise<DataSource> {
+  const dataSource = await connect(settings);
   const runner = dataSource.createQueryRunner();
   try {
     await checkServer(runner);
@@ -32,11 +32,11 @@ export async function openDatabase(settings: Settings, entities: Entities): Prom
   }
 }
 
-async function connect(settings: Settings, entities: Entities): Promise<DataSource> {
-  const giveUpAt = performance.now() + CONNECT_PATIENCE_MS;
+async function connect(settings: Settings): Promise<DataSource> {
+  const giveUpAt = performance.now() + CONNECT_RETRY_MS;
   for (;;) {
     try {
-      return await new DataSource(dataSourceOptions(settings, entities)).initialize();
+      return await new DataSource(dataSourceOptions(settings)).initialize();
     } catch (error) {
       if (isRefusalByServer(error) || performance.now() > giveUpAt) {
         const { host, port } = settings.database;

@@ -4,10 +4,9 @@ import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
 import { ClosingModule } from './closing/closing.module.js';
-import { Deliveries } from './deliveries.js';
 import { AdminRequestsController } from './http/admin-requests.controller.js';
+import { RequestResponder } from './http/request-responder.js';
 import { RequestsController } from './http/requests.controller.js';
-import { SubmissionReader } from './http/submission-reader.js';
 import { RequestReader } from './reading/request-reader.js';
 import { RequestsService } from './requests.service.js';
 import { TextThreads } from './text-threads/text-threads.js';
@@ -19,15 +18,14 @@ import { WaiterRegistry } from './waiting/waiter-registry.js';
   controllers: [RequestsController, AdminRequestsController],
   providers: [
     Admission,
-    Deliveries,
     FanIn,
     Planner,
     RequestReader,
     RequestsService,
-    SubmissionReader,
+    RequestResponder,
     TextThreads,
     WaiterRegistry,
   ],
-  exports: [Deliveries, RequestsService, TextThreads],
+  exports: [RequestsService, TextThreads],
 })
 export class RequestsModule {}

@@ -1,5 +1,4 @@
-import type { Policy } from '../billing/policy.js';
-import type { Fallback } from '../database/entities/request.entity.js';
+import type { Fallback, Policy } from '../database/entities/request.entity.js';
 import type { NewlineMode } from '../documents/document.js';
 import type { Format } from '../documents/formats/index.js';
 import type { RequestSnapshot } from './reading/view.js';

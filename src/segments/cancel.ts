@@ -1,22 +1,30 @@
+// A cancel is one UPDATE that closes the request's own row, and it waits for no worker. From then
+// on `claim` drops that request's segments instead of leasing them, expired leases included.
+// Segments under a live lease finish, write back and are billed. A deadline works the same way.
 import { batchesOf } from '../database/batches.js';
 import type { Database } from '../database/database.js';
 
 const WAITING = "status IN ('pending', 'processing') AND lease_token IS NULL";
 
 /**
- * Takes a closed request's waiting segments out of the line, so that claims need not read past
+ * Takes a closed request's waiting segments out of the queue, so that claims need not read past
  * them. It locks by key, a chunk at a time: a range would also lock the next request's first row.
  */
 export async function dropWaiting(database: Database, requestId: string): Promise<void> {
-  const waiting = await database.query<{ index_no: number }[]>(
-    `SELECT index_no FROM segments FORCE INDEX (PRIMARY) WHERE request_id = ? AND ${WAITING}`,
-    [requestId],
+  const waiting = await database.run((db) =>
+    db.query<{ index_no: number }[]>(
+      `SELECT index_no FROM segments FORCE INDEX (PRIMARY)
+       WHERE request_id = :requestId AND ${WAITING}`,
+      { requestId },
+    ),
   );
   for (const chunk of batchesOf(waiting, () => 0)) {
-    await database.query(
-      `UPDATE segments FORCE INDEX (PRIMARY) SET status = 'dropped', lease_until = NULL
-       WHERE request_id = ? AND index_no IN (?) AND ${WAITING}`,
-      [requestId, chunk.map((row) => row.index_no)],
+    await database.run((db) =>
+      db.execute(
+        `UPDATE segments FORCE INDEX (PRIMARY) SET status = 'dropped', lease_until = NULL
+         WHERE request_id = :requestId AND index_no IN (:indexes) AND ${WAITING}`,
+        { requestId, indexes: chunk.map((row) => row.index_no) },
+      ),
     );
   }
 }

@@ -1,27 +1,38 @@
-import type { EntityManager } from 'typeorm';
 import { batchesOf } from '../database/batches.js';
+import type { Connection } from '../database/connection.js';
+import type { SegmentRow } from '../database/repositories/segment.repository.js';
 import type { SplitSegment } from '../documents/document.js';
 import { positionOf, type PositionRange } from './positions.js';
-import type { SegmentRow } from './read-segments.js';
 
+/** Adds a request's segments to its engine's queue, in the transaction that stores the request. */
 export async function enqueue(
-  db: EntityManager,
+  db: Connection,
   request: { id: string; engine: string },
   segments: SplitSegment[],
-  stretch: PositionRange,
+  range: PositionRange,
 ): Promise<void> {
   const sizeOf = ([, { source, marks }]: [number, SplitSegment]): number =>
     source.length + (marks?.length ?? 0);
   for (const batch of batchesOf([...segments.entries()], sizeOf)) {
     const rows = batch.map(([index, { item, source, marks, characters }]) => {
-      const place = positionOf(index, stretch);
-      return [request.id, index, item, request.engine, 'pending', place, source, marks, characters];
+      const position = positionOf(index, range);
+      return [
+        request.id,
+        index,
+        item,
+        request.engine,
+        'pending',
+        position,
+        source,
+        marks,
+        characters,
+      ];
     });
-    await db.query(
+    await db.execute(
       `INSERT INTO segments
          (request_id, index_no, item, engine, status, place, source, marks, input_characters)
-       VALUES ?`,
-      [rows],
+       VALUES :rows`,
+      { rows },
     );
   }
 }

@@ -1,16 +1,16 @@
 import { expect, it } from '@jest/globals';
 import { findRange, positionOf } from './positions.js';
 
-/** Admits requests of these sizes for one account, with the head of the line at 0. */
+/** Admits requests of these sizes for one account, with the head of the queue at 0. */
 function admit(sizes, active = []) {
   for (const size of sizes) active.push(findRange(size, 0, active));
   return active;
 }
 
-const placesOf = (stretch) =>
-  Array.from({ length: stretch.segments }, (_, n) => positionOf(n, stretch));
-const aheadOf = (stretch, others) =>
-  others.flatMap(placesOf).filter((place) => place <= stretch.lastPosition).length;
+const positionsOf = (range) =>
+  Array.from({ length: range.segments }, (_, n) => positionOf(n, range));
+const aheadOf = (range, others) =>
+  others.flatMap(positionsOf).filter((position) => position <= range.lastPosition).length;
 
 it.each([
   [1, 5000],
@@ -38,7 +38,7 @@ it('gives an account less than three shares, however it mixes sizes', () => {
   expect(aheadOf(findRange(100, 0, []), backlog)).toBeLessThan(300);
 });
 
-it('fills the stretch that a cancelled request left', () => {
+it('fills the range that a cancelled request left', () => {
   const [first, , third] = admit([10, 10, 10]);
   expect(findRange(10, 0, [first, third])).toEqual({
     segments: 10,
@@ -48,5 +48,5 @@ it('fills the stretch that a cancelled request left', () => {
 });
 
 it('places a request behind the head, and ignores what is already running', () => {
-  expect(placesOf(findRange(3, 500, admit([3, 100])))).toEqual([501, 502, 503]);
+  expect(positionsOf(findRange(3, 500, admit([3, 100])))).toEqual([501, 502, 503]);
 });

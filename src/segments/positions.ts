@@ -1,30 +1,30 @@
-/** The places that one request's segments take in an engine's line. */
+/** The positions that one request's segments take in an engine's queue. Lower goes first. */
 export interface PositionRange {
   segments: number;
   firstPosition: number;
   lastPosition: number;
 }
 
-/** Requests within a factor of four in size share a lane: 1 to 3 segments, 4 to 15, and so on. */
+/** Requests within a factor of four share a size class: 1 to 3 segments, 4 to 15, and so on. */
 export function sizeClassOf(segments: number): number {
   return Math.floor(Math.log2(Math.max(segments, 1)) / 2);
 }
 
 /**
- * Places a request, given the head of the line and its account's active requests.
+ * Positions a request, given the head of the queue and its account's active requests.
  *
  * Every account starts from the head, so accounts interleave however much each has queued. So do
- * the lanes of one account, which is why a small request passes a large one. Within a lane, a
- * request takes the first free stretch, so that many small requests weigh no more than a large one.
- * New places are always behind the head, so whatever waits does advance.
+ * the size classes of one account, which is why a small request passes a large one. Within a class,
+ * a request takes the first free range, so many small requests weigh no more than a large one.
+ * New positions are always behind the head, so whatever waits does advance.
  */
 export function findRange(segments: number, head: number, active: PositionRange[]): PositionRange {
-  const lane = sizeClassOf(segments);
+  const sizeClass = sizeClassOf(segments);
   const waiting = active.filter(({ lastPosition }) => lastPosition >= head);
-  // An account that uses several lanes spreads each of them thinner.
-  const step = new Set([lane, ...waiting.map((other) => sizeClassOf(other.segments))]).size;
+  // An account that uses several size classes leaves gaps in each, so it gains little by it.
+  const step = new Set([sizeClass, ...waiting.map((other) => sizeClassOf(other.segments))]).size;
   const ahead = waiting
-    .filter((other) => sizeClassOf(other.segments) === lane)
+    .filter((other) => sizeClassOf(other.segments) === sizeClass)
     .sort((a, b) => a.firstPosition - b.firstPosition);
 
   let after = head;
@@ -35,11 +35,7 @@ export function findRange(segments: number, head: number, active: PositionRange[
   return { segments, firstPosition: after + step, lastPosition: after + segments * step };
 }
 
-export function positionOf(
-  index: number,
-  { segments, firstPosition, lastPosition }: PositionRange,
-): number {
-  return index === 0
-    ? firstPosition
-    : firstPosition + (index * (lastPosition - firstPosition)) / (segments - 1);
+export function positionOf(index: number, range: PositionRange): number {
+  const { segments, firstPosition, lastPosition } = range;
+  return firstPosition + (index * (lastPosition - firstPosition)) / Math.max(segments - 1, 1);
 }

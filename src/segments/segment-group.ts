@@ -1,19 +1,26 @@
+import { Binds } from '../database/sql.js';
+
 /** The primary key of `segments`. */
 export interface SegmentKey {
   requestId: string;
   index: number;
 }
 
+/** A worker's right to write one segment. */
+export interface Lease extends SegmentKey {
+  token: string;
+}
+
 export function segmentKey({ requestId, index }: SegmentKey): string {
   return `${requestId}/${index}`;
 }
 
-/** Builds one statement for many segments. Its parts must be used in the order of the calls. */
-export class SegmentGroup<T extends SegmentKey> {
-  readonly parameters: unknown[] = [];
+/** Builds one statement for many segments. */
+export class SegmentGroup<T extends SegmentKey> extends Binds {
   private readonly byRequest = new Map<string, T[]>();
 
   constructor(private readonly segments: T[]) {
+    super();
     for (const segment of segments) {
       const siblings = this.byRequest.get(segment.requestId);
       if (siblings) siblings.push(segment);
@@ -28,19 +35,19 @@ export class SegmentGroup<T extends SegmentKey> {
     return `(${[...this.byRequest].map(ofRequest).join(' OR ')})`;
   }
 
+  /** The fence: a condition that matches only the segments that still carry their lease's token. */
+  fence(this: SegmentGroup<Lease>): string {
+    return `${this.keys()} AND lease_token = ${this.each(({ token }) => token)}`;
+  }
+
   /** An expression that gives each segment its own value. */
   each(valueOf: (segment: T) => unknown): string {
     const [first, ...others] = this.segments.map(valueOf);
     if (others.every((value) => value === first)) return this.bind(first);
     const ofSegment = (segment: T): string =>
-      `WHEN ${this.bind(segment.index)} THEN ${this.bind(valueOf(segment))}`;
+      `WHEN ${segment.index} THEN ${this.bind(valueOf(segment))}`;
     const ofRequest = ([id, segments]: [string, T[]]): string =>
       `WHEN ${this.bind(id)} THEN CASE index_no ${segments.map(ofSegment).join(' ')} END`;
     return `CASE request_id ${[...this.byRequest].map(ofRequest).join(' ')} END`;
-  }
-
-  bind(value: unknown): string {
-    this.parameters.push(value);
-    return '?';
   }
 }

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '../platform/settings/settings.js';
-import type { Lease } from '../segments/lease.js';
-import { segmentKey } from '../segments/segment-group.js';
+import { type Lease, segmentKey } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 
 /** The reason for aborting a call whose lease this process lost or gives up. */

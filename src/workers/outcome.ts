@@ -1,5 +1,5 @@
 import { EngineError } from '../engines/engine.js';
-import type { Outcome } from '../segments/lease.js';
+import type { Outcome } from '../segments/write-back.js';
 
 const FIRST_BACKOFF_MS = 250;
 const MAX_BACKOFF_MS = 5000;

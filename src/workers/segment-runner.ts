@@ -2,7 +2,7 @@ import { Injectable, Logger } from '@nestjs/common';
 import { metrics } from '../platform/metrics.js';
 import { Settings } from '../platform/settings/settings.js';
 import type { Claimed } from '../segments/claim.js';
-import type { Outcome } from '../segments/lease.js';
+import type { Outcome } from '../segments/write-back.js';
 import { callEngine } from './call-engine.js';
 import { LeaseEnded, LeaseKeeper } from './lease-keeper.js';
 import { asEngineError, HAND_BACK, outcomeOf } from './outcome.js';

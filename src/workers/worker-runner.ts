@@ -9,8 +9,10 @@ import { Settings } from '../platform/settings/settings.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { RequestCloser } from '../requests/closing/request-closer.js';
-import { type Claimed, type ClaimFilter, MAX_CLAIM, type Takeover } from '../segments/claim.js';
+import type { Claimed } from '../segments/claim.js';
+import { MAX_CLAIM } from '../segments/probe.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
+import type { ClaimFilter, Takeover } from '../segments/take-over.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
 import { Slots } from './slots.js';
@@ -21,8 +23,8 @@ export const OPEN_ENGINES = Symbol('open engines');
 /** An idle worker costs 24 probes a second, and starts new work 21 ms late on average. */
 const TICK_MS = 42;
 /** A caller who has been answered often sends more, so for a moment a worker probes sooner. */
-const ALERT_FOR_MS = 200;
-const ALERT_PROBE_MS = 10;
+const EARLY_PROBES_FOR_MS = 200;
+const EARLY_PROBE_MS = 10;
 
 /** Pulls work for the free slots. One claim runs at a time, so at most one can race a cancel. */
 @Injectable()
@@ -33,8 +35,8 @@ export class WorkerRunner {
   private readonly running = new Set<Promise<void>>();
   private readonly takeovers = new Map<Claimed, Takeover>();
   private readonly slots: Slots[];
-  private readonly earlyProbe = setTimeout(() => this.claiming.wake(), ALERT_PROBE_MS).unref();
-  private alertUntil = 0;
+  private readonly earlyProbe = setTimeout(() => this.claiming.wake(), EARLY_PROBE_MS).unref();
+  private probeEarlyUntil = 0;
 
   constructor(
     @Inject(OPEN_ENGINES) private readonly engines: OpenEngine[],
@@ -77,9 +79,10 @@ export class WorkerRunner {
     // After an outage, this keeps the worker from taking over its own leases.
     await this.leases.renewIfDue();
     const free = this.slots.filter((slots) => slots.free > 0);
-    const unsure = free.filter((slots) => !slots.expectWork).map((slots) => this.appetiteOf(slots));
-    const found = unsure.length === 0 ? new Map<string, number>() : await this.queue.probe(unsure);
-    if (found.size < unsure.length && performance.now() < this.alertUntil)
+    const toProbe = free.filter((slots) => !slots.expectWork).map((slots) => this.filterOf(slots));
+    const found =
+      toProbe.length === 0 ? new Map<string, number>() : await this.queue.probe(toProbe);
+    if (found.size < toProbe.length && performance.now() < this.probeEarlyUntil)
       this.earlyProbe.refresh();
     for (const slots of free) {
       if (slots.free > 0 && (slots.expectWork || found.has(slots.engine)))
@@ -88,7 +91,7 @@ export class WorkerRunner {
     return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.hasBacklog);
   }
 
-  private appetiteOf({ engine }: Slots): ClaimFilter {
+  private filterOf({ engine }: Slots): ClaimFilter {
     const running = [...this.takeovers.values()];
     return { engine, maxAttempts: this.settings.maxAttempts, running };
   }
@@ -96,7 +99,7 @@ export class WorkerRunner {
   private async claim(slots: Slots, pending: number | undefined): Promise<void> {
     slots.expectWork = false;
     const { segments, more, closedRequestIds } = await this.queue.claim({
-      ...this.appetiteOf(slots),
+      ...this.filterOf(slots),
       slots: Math.min(slots.free, MAX_CLAIM),
       pending,
       ownerId: this.ownerId,
@@ -115,7 +118,7 @@ export class WorkerRunner {
       .run(segment, slots, () => slots.hasBacklog || this.tick())
       .finally(() => {
         this.running.delete(run);
-        this.alertUntil = performance.now() + ALERT_FOR_MS;
+        this.probeEarlyUntil = performance.now() + EARLY_PROBES_FOR_MS;
         // Only now, with its outcome stored, can a crash no longer take this one with it.
         this.takeovers.delete(segment);
       });

@@ -3,9 +3,9 @@ import { batchesOf } from '../database/batches.js';
 import { StatementError } from '../database/errors.js';
 import { metrics } from '../platform/metrics.js';
 import { SerialTask } from '../platform/serial-task.js';
-import type { Outcome, WriteBack } from '../segments/lease.js';
 import { segmentKey } from '../segments/segment-group.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
+import type { Outcome, WriteBack } from '../segments/write-back.js';
 
 const NOT_STORED: Outcome = {
   kind: 'failed',

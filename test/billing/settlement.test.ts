@@ -1,9 +1,11 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import { LedgerService } from '../../src/billing/ledger/ledger.service.js';
-import { bill, lockDue, settle } from '../../src/billing/settlement/settle.js';
+import { bill } from '../../src/billing/settlement/bill.js';
+import { lockDue } from '../../src/billing/settlement/lock-due.js';
+import { settle } from '../../src/billing/settlement/settle.js';
 import { UsageService } from '../../src/billing/usage/usage.service.js';
 import { Housekeeping } from '../../src/requests/closing/housekeeping.js';
-import { writeBack } from '../../src/segments/lease.js';
+import { writeBack } from '../../src/segments/write-back.js';
 import { Core, gate } from '../support/core.js';
 import { until } from '../support/until.js';
 

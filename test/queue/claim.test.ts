@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
-import { IS_OVER } from '../../src/requests/closing/request-closer.js';
-import { claim, probe } from '../../src/segments/claim.js';
+import { claim } from '../../src/segments/claim.js';
+import { probe } from '../../src/segments/probe.js';
 import { Core, gate, ORDER } from '../support/core.js';
 import { times } from '../support/until.js';
 
@@ -64,9 +64,7 @@ it('reads as few rows with 200,000 unsettled rows as with none', async () => {
 it('polls a large request without reading its segments', async () => {
   const id = await core.admit(2000);
   await core.finish(await core.claim(500));
-  const rows = await core.rowsRead((db) =>
-    db.query(`SELECT id FROM requests r WHERE id IN (?) AND NOT ${IS_OVER}`, [[id, 'other']]),
-  );
+  const rows = await core.rowsRead((db) => db.requests.findRunning([id, 'other']));
   expect(rows).toBeLessThan(10);
 });
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { AccountsService } from '../../src/accounts/accounts.service.js';
 import { PrivateServer } from '../../src/cli/local/private-server.js';
+import { Connection } from '../../src/database/connection.js';
 import { Core, ORDER } from '../support/core.js';
 import { TestDatabase } from '../support/database.js';
 
@@ -44,7 +45,7 @@ it('admits, finds and claims a small request without walking a large one that is
   const storing = core.dataSource.createQueryRunner();
   await storing.startTransaction('READ COMMITTED');
   await storing.query('SET wait_timeout = 60');
-  const large = await core.store(storing.manager, SEGMENTS, { accountId });
+  const large = await core.store(new Connection(storing.manager), SEGMENTS, { accountId });
 
   expect(await withoutWalking(probe)).toBeUndefined();
   const small = await withoutWalking(() => core.admit(2));

@@ -92,13 +92,13 @@ it('retries the loser of a deadlock', async () => {
   const both = new Promise((resolve) => (arrive = () => ++tries === 2 && resolve(true)));
   const lockInOrder = (first, second) =>
     core.database.transaction(async (db) => {
-      await db.query(
+      await db.manager.query(
         'UPDATE segments SET attempts = attempts + 1 WHERE request_id = ? AND index_no = ?',
         [id, first],
       );
       arrive();
       await both;
-      await db.query(
+      await db.manager.query(
         'UPDATE segments SET attempts = attempts + 1 WHERE request_id = ? AND index_no = ?',
         [id, second],
       );
@@ -114,7 +114,7 @@ it('frees the rows of a process that falls silent inside a transaction', async (
   await runner.startTransaction();
   await runner.query('SELECT * FROM segments FOR UPDATE');
   expect(await core.claim(1)).toEqual([]);
-  await core.database.query('UPDATE segments SET item = 1');
+  await core.database.run((db) => db.query('UPDATE segments SET item = 1'));
   expect(await core.claim(1)).toHaveLength(1);
   await runner.release();
 });

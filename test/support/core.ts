@@ -2,7 +2,6 @@ import 'reflect-metadata';
 import { randomUUID } from 'node:crypto';
 import { Logger } from '@nestjs/common';
 import { AccountsService } from '../../src/accounts/accounts.service.js';
-import { ENTITIES } from '../../src/database/entities/index.js';
 import { SettlementBatch } from '../../src/billing/settlement/settlement-batch.js';
 import { Settings } from '../../src/platform/settings/settings.js';
 import { Database } from '../../src/database/database.js';
@@ -30,7 +29,7 @@ export class Core {
     Logger.overrideLogger(false);
     this.db = db ?? (await TestDatabase.create());
     this.settings = new Settings({ DATABASE_URL: this.db.url, DATABASE_POOL_SIZE: '15' });
-    this.dataSource = await openDatabase(this.settings, ENTITIES);
+    this.dataSource = await openDatabase(this.settings);
     this.database = new Database(this.dataSource, this.settings);
     this.queue = new SegmentQueue(this.database);
     this.closer = new RequestCloser(this.database);

@@ -28,8 +28,7 @@ export class HealthController {
   async ready(): Promise<typeof OK> {
     if (this.shutdown.stopping)
       throw new DomainError('unavailable', 'This process is shutting down.');
-    // Matches no row, but is refused by a server that has turned read-only.
-    await this.database.query('UPDATE engines SET name = name WHERE FALSE');
+    await this.database.run((db) => db.engines.assertWritable());
     return OK;
   }
 }

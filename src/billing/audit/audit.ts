@@ -14,16 +14,16 @@ export interface AuditReport {
   overdue: OverdueRequest[];
 }
 
-/** Checks the books. It only reads, and takes no lock, so it can run beside a busy fleet. */
+/** Checks the ledger. It only reads, and takes no lock, so it can run beside a busy fleet. */
 export async function audit(database: Database): Promise<AuditReport> {
   const findings = new Findings();
-  const survey = await checkRecords(database, findings);
-  await checkDays(database, survey, findings);
+  const scan = await checkRecords(database, findings);
+  await checkDays(database, scan, findings);
   await checkMonths(database, findings);
   await checkSettledAreGone(database, findings);
   return {
     ok: findings.mismatches.length === 0,
-    records: survey.records,
+    records: scan.records,
     ...findings,
     ...(await findOverdue(database)),
   };

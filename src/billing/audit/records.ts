@@ -5,7 +5,7 @@ import type { Findings } from './findings.js';
 const PAGE_RECORDS = 5000;
 
 /** What one pass over the ledger saw. Records never change, so it stays true. */
-export interface Survey {
+export interface LedgerScan {
   records: number;
   /** The highest sequence. Whatever is settled later lies above it. */
   last: number;
@@ -26,17 +26,19 @@ type Row = Record<
 >;
 
 /** Checks the number and the amount of every record that is settled now. */
-export async function checkRecords(database: Database, findings: Findings): Promise<Survey> {
-  const [ends] = await database.query<[Record<'head' | 'first' | 'last', string | null>]>(
-    `SELECT (SELECT sequence FROM ledger_head WHERE id = 1) AS head,
+export async function checkRecords(database: Database, findings: Findings): Promise<LedgerScan> {
+  const [ends] = await database.run((db) =>
+    db.query<[Record<'head' | 'first' | 'last', string | null>]>(
+      `SELECT (SELECT sequence FROM ledger_head WHERE id = 1) AS head,
        MIN(sequence) AS first, MAX(sequence) AS last FROM metering_records`,
+    ),
   );
   const [head, first, last] = [Number(ends.head), Number(ends.first ?? 1), Number(ends.last)];
   if (ends.head === null) findings.add('numbering', 'ledger_head has lost its row.');
   if (first < 1) findings.add('numbering', `Record ${first} is numbered below 1.`);
   if (last > head) findings.add('numbering', `Record ${last} lies past ledger_head, at ${head}.`);
 
-  const survey: Survey = { records: 0, last, days: new Map() };
+  const scan: LedgerScan = { records: 0, last, days: new Map() };
   let previous = Math.min(first, 1) - 1;
   let rows: Row[];
   do {
@@ -45,24 +47,26 @@ export async function checkRecords(database: Database, findings: Findings): Prom
       const sequence = Number(row.sequence);
       reportMissing(Math.max(previous + 1, 1), Math.min(sequence - 1, head), findings);
       checkAmount(row, findings);
-      survey.days.set(row.day, [survey.days.get(row.day)?.[0] ?? sequence, sequence]);
+      scan.days.set(row.day, [scan.days.get(row.day)?.[0] ?? sequence, sequence]);
       previous = sequence;
     }
-    survey.records += rows.length;
+    scan.records += rows.length;
   } while (rows.length === PAGE_RECORDS && previous < last);
   reportMissing(Math.max(previous + 1, 1), head, findings);
-  return survey;
+  return scan;
 }
 
 function readPage(database: Database, after: number, upTo: number): Promise<Row[]> {
-  return database.query(
-    `SELECT sequence, request_id AS requestId, DATE(requested_at) AS day,
+  return database.run((db) =>
+    db.query(
+      `SELECT sequence, request_id AS requestId, DATE(requested_at) AS day,
        input_characters AS inputCharacters, input_micros_per_million AS inputMicrosPerMillion,
        output_characters AS outputCharacters, output_micros_per_million AS outputMicrosPerMillion,
        amount_micros AS amountMicros
-     FROM metering_records WHERE sequence > ? AND sequence <= ?
+     FROM metering_records WHERE sequence > :after AND sequence <= :upTo
      ORDER BY sequence LIMIT ${PAGE_RECORDS}`,
-    [after, upTo],
+      { after, upTo },
+    ),
   );
 }
 

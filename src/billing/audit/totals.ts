@@ -1,12 +1,12 @@
 import type { Database } from '../../database/database.js';
-import { DAY_KEY, DAY_SUMS } from '../ledger/append.js';
+import { sumRecordsByDay } from '../../database/repositories/usage-day.repository.js';
 import { type Findings, MAX_LISTED } from './findings.js';
-import type { Survey } from './records.js';
+import type { LedgerScan } from './records.js';
 
 /** A day of many millions of records takes longer than any other statement. */
 const LIMIT_MS = 30 * 60_000;
 
-/** The columns of `usage_days`, in the order of `DAY_SUMS`. */
+/** The columns of `usage_days`, in the order of `sumRecordsByDay`. */
 const DAY_COLUMNS = [
   'requests',
   'input_characters',
@@ -24,13 +24,15 @@ type Row = Record<string, string | null>;
  */
 export async function checkDays(
   database: Database,
-  survey: Survey,
+  scan: LedgerScan,
   findings: Findings,
 ): Promise<void> {
-  const summed = await database.query<{ day: string }[]>('SELECT DISTINCT day FROM usage_days');
-  const days = new Set([...survey.days.keys(), ...summed.map(({ day }) => day)]);
+  const summed = await database.run((db) =>
+    db.query<{ day: string }[]>('SELECT DISTINCT day FROM usage_days'),
+  );
+  const days = new Set([...scan.days.keys(), ...summed.map(({ day }) => day)]);
   for (const day of [...days].sort()) {
-    for (const row of await wrongSums(database, day, survey)) {
+    for (const row of await wrongSums(database, day, scan)) {
       findings.add(
         'day',
         `The total of ${day} for account ${row.account_id}, engine ${row.engine} and key ` +
@@ -40,23 +42,24 @@ export async function checkDays(
   }
 }
 
-function wrongSums(database: Database, day: string, { days, last }: Survey): Promise<Row[]> {
+function wrongSums(database: Database, day: string, { days, last }: LedgerScan): Promise<Row[]> {
   const sides = DAY_COLUMNS.map(
     (column) => `MAX(IF(kept, ${column}, NULL)) AS kept_${column},
        MAX(IF(kept, NULL, ${column})) AS summed_${column}`,
   );
+  const [low, high] = days.get(day) ?? [0, 0];
+  const ofDay =
+    '(sequence BETWEEN :low AND :high OR sequence > :last) AND DATE(requested_at) = :day';
   const agree = DAY_COLUMNS.map((column) => `kept_${column} <=> summed_${column}`);
   return compare(
     database,
     `SELECT account_id, engine, key_id, ${sides.join()} FROM (
        SELECT 1 AS kept, account_id, day, engine, key_id, ${DAY_COLUMNS.join()}
-       FROM usage_days WHERE day = ?
+       FROM usage_days WHERE day = :day
        UNION ALL
-       SELECT 0, ${DAY_KEY}, ${DAY_SUMS} FROM metering_records m FORCE INDEX (PRIMARY)
-       WHERE (m.sequence BETWEEN ? AND ? OR m.sequence > ?) AND DATE(m.requested_at) = ?
-       GROUP BY ${DAY_KEY}
+       SELECT 0, summed.* FROM (${sumRecordsByDay(ofDay)}) summed
      ) sides GROUP BY account_id, engine, key_id HAVING NOT (${agree.join(' AND ')})`,
-    [day, ...(days.get(day) ?? [0, 0]), last, day],
+    { day, low, high, last },
   );
 }
 
@@ -92,7 +95,7 @@ export async function checkMonths(database: Database, findings: Findings): Promi
 }
 
 /** Both sides are in one statement, hence one snapshot: a settlement is wholly in it, or not. */
-function compare(database: Database, sql: string, parameters?: unknown[]): Promise<Row[]> {
+function compare(database: Database, sql: string, parameters?: object): Promise<Row[]> {
   return database.run((db) => db.query(`${sql} LIMIT ${MAX_LISTED + 1}`, parameters), {
     limitMs: LIMIT_MS,
   });

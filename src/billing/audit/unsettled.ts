@@ -1,5 +1,5 @@
-import { NOW } from '../../database/clock.js';
 import type { Database } from '../../database/database.js';
+import { NOW } from '../../database/sql.js';
 import { type Findings, MAX_LISTED } from './findings.js';
 
 /** A running settler is seconds behind at most. */
@@ -16,9 +16,11 @@ export interface OverdueRequest {
 }
 
 export async function checkSettledAreGone(database: Database, findings: Findings): Promise<void> {
-  const rows = await database.query<{ id: string; sequence: string }[]>(
-    `SELECT r.id, m.sequence FROM requests r STRAIGHT_JOIN metering_records m ON m.request_id = r.id
+  const rows = await database.run((db) =>
+    db.query<{ id: string; sequence: string }[]>(
+      `SELECT r.id, m.sequence FROM requests r STRAIGHT_JOIN metering_records m ON m.request_id = r.id
      LIMIT ${MAX_LISTED + 1}`,
+    ),
   );
   for (const { id, sequence } of rows) {
     findings.add('request', `Request ${id} is settled as record ${sequence}, but is still stored.`);
@@ -29,10 +31,12 @@ export async function checkSettledAreGone(database: Database, findings: Findings
 export async function findOverdue(
   database: Database,
 ): Promise<{ overdueCount: number; overdue: OverdueRequest[] }> {
-  const rows = await database.query<(OverdueRequest & { total: string })[]>(
-    `SELECT id AS requestId, account_id AS accountId, ${DUE_AT} AS dueAt,
+  const rows = await database.run((db) =>
+    db.query<(OverdueRequest & { total: string })[]>(
+      `SELECT id AS requestId, account_id AS accountId, ${DUE_AT} AS dueAt,
        settle_error AS settlementError, (SELECT COUNT(*) ${OVERDUE}) AS total
      ${OVERDUE} ORDER BY settle_error IS NULL, dueAt LIMIT ${MAX_LISTED}`,
+    ),
   );
   return {
     overdueCount: Number(rows[0]?.total ?? 0),

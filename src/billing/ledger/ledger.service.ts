@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { IntersectionType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
-import type { EntityManager } from 'typeorm';
-import { findAccount } from '../../accounts/accounts.service.js';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
-import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
-import { UsageDay } from '../../database/entities/usage-day.entity.js';
+import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
+import type { SequenceRange } from '../../database/repositories/metering-record.repository.js';
 import {
   badCursor,
   MAX_PAGE_SIZE,
@@ -13,7 +12,8 @@ import {
   pageOf,
   PageQuery,
 } from '../../platform/http/paging.js';
-import { isId, Optional } from '../../platform/http/rules.js';
+import { Optional } from '../../platform/http/parameters.js';
+import { isId } from '../../platform/rules.js';
 import { assertInOrder, OneAccount, Period } from '../period.js';
 
 const ORDERS = ['asc', 'desc'] as const;
@@ -32,7 +32,7 @@ export type ShownRecord = Omit<MeteringRecord, 'sequence'> & { sequence?: number
 
 type Filter = Omit<AdminRecordsQuery, 'limit'>;
 
-export function show({ sequence, ...record }: MeteringRecord, reader: Reader): ShownRecord {
+export function showRecord({ sequence, ...record }: MeteringRecord, reader: Reader): ShownRecord {
   return reader === 'admin' ? { sequence, ...record } : record;
 }
 
@@ -41,15 +41,11 @@ export function show({ sequence, ...record }: MeteringRecord, reader: Reader): S
 export class LedgerService {
   constructor(private readonly database: Database) {}
 
-  recordOf(requestId: string): Promise<MeteringRecord | null> {
-    return this.database.run((db) => db.findOneBy(MeteringRecord, { requestId }));
-  }
-
   async page(query: AdminRecordsQuery, reader: Reader): Promise<Page<ShownRecord>> {
     const records = await this.database.run(async (db) =>
-      readRange(db, query, await rangeOf(db, query, reader), query.limit),
+      db.meteringRecords.list(query, await rangeOf(db, query, reader), query.limit),
     );
-    const shown = records.map((record) => show(record, reader));
+    const shown = records.map((record) => showRecord(record, reader));
     return pageOf(shown, (last) => String(last.sequence ?? last.requestId));
   }
 
@@ -59,71 +55,44 @@ export class LedgerService {
     return this.walk(filter, range, reader);
   }
 
-  private async *walk(filter: Filter, range: Range, reader: Reader): AsyncIterable<ShownRecord> {
+  private async *walk(
+    filter: Filter,
+    range: SequenceRange,
+    reader: Reader,
+  ): AsyncIterable<ShownRecord> {
     for (;;) {
-      const records = await this.database.run((db) => readRange(db, filter, range, MAX_PAGE_SIZE));
+      const records = await this.database.run((db) =>
+        db.meteringRecords.list(filter, range, MAX_PAGE_SIZE),
+      );
       for (const record of records) {
         narrow(range, record.sequence, filter);
-        yield show(record, reader);
+        yield showRecord(record, reader);
       }
       if (records.length < MAX_PAGE_SIZE) return;
     }
   }
 }
 
-interface Range {
-  after: number;
-  upTo: number;
-}
-
 /** Leaves what comes after `sequence` in the order of reading. */
-function narrow(range: Range, sequence: number, { order }: Filter): void {
+function narrow(range: SequenceRange, sequence: number, { order }: Filter): void {
   if (order === 'desc') range.upTo = Math.min(range.upTo, sequence - 1);
   else range.after = Math.max(range.after, sequence);
 }
 
 /** The sequences to read. The daily sums narrow them, so a month is found without a scan. */
-async function rangeOf(db: EntityManager, filter: Filter, reader: Reader): Promise<Range> {
+async function rangeOf(db: Connection, filter: Filter, reader: Reader): Promise<SequenceRange> {
   assertInOrder(filter);
   // A mistyped id must not pass for an account that owes nothing.
-  if (filter.accountId) await findAccount(db, filter.accountId);
-  const days = db
-    .createQueryBuilder(UsageDay, 'd')
-    .select('MIN(d.firstSequence)', 'first')
-    .addSelect('MAX(d.lastSequence)', 'last');
-  if (filter.accountId) days.andWhere('d.accountId = :accountId');
-  if (filter.from) days.andWhere('d.day >= :from');
-  if (filter.to) days.andWhere('d.day < :to');
-  const span = await days.setParameters(filter).getRawOne<Record<'first' | 'last', unknown>>();
-  const range = { after: Number(span?.first) - 1, upTo: Number(span?.last) };
+  if (filter.accountId) await db.accounts.get(filter.accountId);
+  const range = await db.usageDays.sequenceRange(filter);
   if (filter.after !== undefined) narrow(range, await sequenceAt(db, filter, reader), filter);
   return range;
 }
 
-async function sequenceAt(db: EntityManager, filter: Filter, reader: Reader): Promise<number> {
+async function sequenceAt(db: Connection, filter: Filter, reader: Reader): Promise<number> {
   const { after = '', accountId } = filter;
   if (reader === 'admin' && /^\d{1,15}$/.test(after)) return Number(after);
-  const record = isId(after) && (await db.findOneBy(MeteringRecord, { requestId: after }));
+  const record = isId(after) && (await db.meteringRecords.findByRequest(after));
   if (record && record.accountId === accountId) return record.sequence;
   throw badCursor();
-}
-
-function readRange(
-  db: EntityManager,
-  filter: Filter,
-  range: Range,
-  limit: number,
-): Promise<MeteringRecord[]> {
-  const records = db
-    .createQueryBuilder(MeteringRecord, 'm')
-    .useIndex(filter.accountId ? 'by_account' : 'PRIMARY')
-    .where('m.sequence > :after AND m.sequence <= :upTo');
-  if (filter.accountId) records.andWhere('m.accountId = :accountId');
-  if (filter.from) records.andWhere('m.requestedAt >= :from');
-  if (filter.to) records.andWhere('m.requestedAt < :to');
-  return records
-    .setParameters({ ...filter, ...range })
-    .orderBy('m.sequence', filter.order === 'desc' ? 'DESC' : 'ASC')
-    .limit(limit)
-    .getMany();
 }

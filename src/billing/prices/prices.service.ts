@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import { type EntityManager, MoreThan } from 'typeorm';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
-import { Price, type Priced } from '../../database/entities/price.entity.js';
+import type { Price, Priced } from '../../database/entities/price.entity.js';
 import { isEngineName } from '../../engines/engine.js';
 import { invalidRequest } from '../../platform/errors.js';
 import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
-import { MustBe } from '../../platform/http/rules.js';
+import { MustBe } from '../../platform/rules.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
 
@@ -27,8 +27,8 @@ export class NewPrice {
 }
 
 /** The first price fixes it, since totals can add amounts up only while they have one currency. */
-export async function currencyOf(db: EntityManager, settings: Settings): Promise<string> {
-  const [price] = await db.find(Price, { take: 1 });
+export async function currencyOf(db: Connection, settings: Settings): Promise<string> {
+  const [price] = await db.prices.list();
   return price?.currency ?? settings.currency;
 }
 
@@ -57,28 +57,20 @@ export class PricesService {
       outputMicrosPerMillion: BigInt(fields.outputMicrosPerMillion).toString(),
       currency: this.settings.currency,
     };
-    await this.database.run((db) => db.upsert(Price, { ...price }, ['engine']));
+    await this.database.run((db) => db.prices.upsert(price));
     return price;
   }
 
   async list({ after, limit }: PageQuery): Promise<Page<Price>> {
     if (after !== undefined && !isEngineName(after)) throw badCursor();
-    const prices = await this.database.run((db) =>
-      db.find(Price, {
-        where: { engine: MoreThan(after ?? '') },
-        order: { engine: 'ASC' },
-        take: limit,
-      }),
-    );
+    const all = await this.database.run((db) => db.prices.list());
+    const prices = all.filter(({ engine }) => engine > (after ?? '')).slice(0, limit);
     return pageOf(prices, (last) => last.engine);
   }
 
   /** An engine is free until its price is set. */
-  async current(db: EntityManager, engine: string): Promise<Priced> {
-    const prices = await db.query<Price[]>(
-      `SELECT engine, input_micros_per_million AS inputMicrosPerMillion, currency,
-         output_micros_per_million AS outputMicrosPerMillion FROM prices`,
-    );
+  async current(db: Connection, engine: string): Promise<Priced> {
+    const prices = await db.prices.list();
     const price = prices.find((candidate) => candidate.engine === engine);
     return {
       inputMicrosPerMillion: price?.inputMicrosPerMillion ?? '0',

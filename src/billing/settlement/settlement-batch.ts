@@ -5,11 +5,14 @@ import { DatabaseBusyError } from '../../database/errors.js';
 import { DatabaseUnavailableError } from '../../platform/errors.js';
 import { metrics } from '../../platform/metrics.js';
 import { SerialTask } from '../../platform/serial-task.js';
-import { bill, idsOf, lockDue, postpone, settle } from './settle.js';
+import { bill, idsOf } from './bill.js';
+import { lockDue } from './lock-due.js';
+import { settle } from './settle.js';
 
 const TICK_MS = 1000;
 const RETRY_FAILED_MS = 5000;
 
+/** Bills closed requests, a batch to a transaction: lock those that are due, sum them, settle. */
 @Injectable()
 export class SettlementBatch {
   private readonly logger = new Logger(SettlementBatch.name);
@@ -31,7 +34,7 @@ export class SettlementBatch {
     let ids: string[] = [];
     let summed = false;
     try {
-      const entries = await this.database.transaction(
+      const settled = await this.database.transaction(
         async (db) => {
           const due = await lockDue(db, only);
           ids = idsOf(due);
@@ -43,8 +46,8 @@ export class SettlementBatch {
         // Waiting for one request's locks would hold up all the others.
         { conflictsMs: 0 },
       );
-      metrics.settled.inc(entries.length);
-      for (const { requestId } of entries) this.logger.debug('settled', { requestId });
+      metrics.settled.inc(settled.length);
+      for (const { requestId } of settled) this.logger.debug('settled', { requestId });
     } catch (error) {
       // Past the sum, the locks are those that all requests need, so none of them is at fault.
       const ownLocks = error instanceof DatabaseBusyError && !summed;
@@ -59,6 +62,8 @@ export class SettlementBatch {
   private async setAside(requestId: string, error: unknown): Promise<void> {
     const cause = String(error).slice(0, 500);
     this.logger.error('cannot settle a request', { requestId, cause });
-    await this.database.run((db) => postpone(db, [requestId], RETRY_FAILED_MS, cause));
+    await this.database.run((db) =>
+      db.requests.postponeSettlement([requestId], RETRY_FAILED_MS, cause),
+    );
   }
 }

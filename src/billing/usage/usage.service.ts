@@ -1,12 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import type { EntityManager } from 'typeorm';
-import { findAccount } from '../../accounts/accounts.service.js';
-import { readClock } from '../../database/clock.js';
+import type { Connection } from '../../database/connection.js';
 import { Database, OPERATION_LIMIT_MS } from '../../database/database.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { monthOf } from '../calendar.js';
 import { assertInOrder } from '../period.js';
-import { BILL } from '../policy.js';
+import { billColumns } from '../policy.js';
 import { currencyOf } from '../prices/prices.service.js';
 import type { AdminUsageQuery, Totals, UsageReport } from './usage.dto.js';
 
@@ -26,8 +24,8 @@ export class UsageService {
   /** By default this month. Without `from`, the month that `to` ends; without `to`, up to now. */
   report(query: AdminUsageQuery): Promise<UsageReport> {
     return this.database.run(async (db) => {
-      const account = query.accountId ? await findAccount(db, query.accountId) : undefined;
-      const now = await readClock(db);
+      const account = query.accountId ? await db.accounts.get(query.accountId) : undefined;
+      const now = await db.now();
       const from = query.from ?? monthOf(query.to ? new Date(Date.parse(query.to) - 1) : now);
       const to = query.to ?? monthOf(new Date(Math.max(Date.parse(from), now.getTime())), 1);
       assertInOrder({ from, to });
@@ -50,24 +48,23 @@ export class UsageService {
 }
 
 /** One statement sees one snapshot, so a request that is being settled counts exactly once. */
-function readLines(db: EntityManager, from: string, to: string, id?: string): Promise<Line[]> {
-  const scope = id === undefined ? [from, to] : [from, to, id];
-  const account = id === undefined ? '' : 'AND account_id = ?';
+function readLines(db: Connection, from: string, to: string, id?: string): Promise<Line[]> {
+  const account = id === undefined ? '' : 'AND account_id = :id';
   return db.query<Line[]>(
     `SELECT 'yes' AS settled, account_id AS accountId, day AS date, engine, key_id AS keyId,
        requests, input_characters AS inputCharacters, output_characters AS outputCharacters,
        amount_micros AS amountMicros
-     FROM usage_days WHERE day >= ? AND day < ? ${account}
+     FROM usage_days WHERE day >= :from AND day < :to ${account}
      UNION ALL
      SELECT 'no', account_id, day, engine, key_id,
        COUNT(*), SUM(input_characters), SUM(output_characters), SUM(amount_micros)
      FROM (
-       SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, ${BILL}
+       SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, ${billColumns('r', 's')}
        FROM requests r LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
-       WHERE r.created_at >= ? AND r.created_at < ? ${account}
+       WHERE r.created_at >= :from AND r.created_at < :to ${account}
        GROUP BY r.id
      ) unsettled GROUP BY account_id, day, engine, key_id`,
-    [...scope, ...scope],
+    { from, to, id },
   );
 }
 

@@ -1,6 +1,6 @@
 import { isDay, monthOf } from '../../billing/calendar.js';
 import type { OneAccount, Period } from '../../billing/period.js';
-import { isId } from '../../platform/http/rules.js';
+import { isId } from '../../platform/rules.js';
 import { UsageError } from '../failure.js';
 
 export type Options = Partial<Record<string, string>>;

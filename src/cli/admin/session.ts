@@ -1,11 +1,11 @@
 import { Logger } from '@nestjs/common';
 import { Database } from '../../database/database.js';
-import { ENTITIES } from '../../database/entities/index.js';
 import { asSetupError } from '../../database/errors.js';
 import { openDatabase } from '../../database/open-database.js';
 import { Env, SetupError } from '../../platform/settings/env.js';
 import { loadEnvironment } from '../../platform/settings/environment.js';
-import { Settings } from '../../platform/settings/settings.js';
+import type { Settings } from '../../platform/settings/settings.js';
+import { loadSettings } from '../../platform/settings/settings.module.js';
 import { exitWhenOutputFails } from '../failure.js';
 import { dataDirOf, runningDatabaseUrl } from '../local/data-dir.js';
 import { complain, print } from '../output.js';
@@ -31,13 +31,11 @@ export async function inSession(
 ): Promise<void> {
   exitWhenOutputFails();
   Logger.overrideLogger({ log: complain, warn: complain, error: complain });
-  const environment = await loadEnvironment();
-  const settings = new Settings({
-    ...environment,
-    DATABASE_URL: findDatabase(new Env(environment)),
+  const settings = await loadSettings({
+    DATABASE_URL: findDatabase(new Env(await loadEnvironment())),
     MIGRATE_ON_START: String(migrate),
   });
-  const dataSource = await openDatabase(settings, ENTITIES);
+  const dataSource = await openDatabase(settings);
   try {
     await work(new Session(new Database(dataSource, settings), settings, json));
   } catch (error) {

@@ -10,6 +10,7 @@ import { Access } from '../../platform/http/access.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
 import type { NewRequest } from '../../requests/http/request-fields.dto.js';
+import { Deliveries } from '../deliveries.js';
 import { RefusesWith, TakesBody } from '../docs.js';
 import { Languages } from '../languages.js';
 import { readParameters } from '../parameters.js';
@@ -36,6 +37,7 @@ const SPLITTING: Record<string, NewRequest> = {
 export class DeeplController {
   constructor(
     private readonly translator: Translator,
+    private readonly deliveries: Deliveries,
     private readonly languages: Languages,
     private readonly usage: UsageService,
   ) {}
@@ -59,15 +61,18 @@ export class DeeplController {
       targetLang: given.target_lang,
     };
     const showBilled = /^(true|1)$/i.test(String(given.show_billed_characters));
-    await this.translator.answer(caller, call, response, (translations) => ({
-      translations: translations.map(({ text, detected, billedCharacters }) => ({
-        detected_source_language: baseLanguage(
-          detected?.language ?? String(call.sourceLang),
-        ).toUpperCase(),
-        text,
-        billed_characters: showBilled ? billedCharacters : undefined,
-      })),
-    }));
+    await this.deliveries.deliver(caller.accountId, response, async (delivery) => {
+      const translations = await this.translator.translate(caller, call, delivery);
+      return {
+        translations: translations.map(({ text, detected, billedCharacters }) => ({
+          detected_source_language: baseLanguage(
+            detected?.language ?? String(call.sourceLang),
+          ).toUpperCase(),
+          text,
+          billed_characters: showBilled ? billedCharacters : undefined,
+        })),
+      };
+    });
   }
 
   @Get('v2/usage')

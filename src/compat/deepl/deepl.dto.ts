@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Optional } from '../../platform/http/rules.js';
+import { Optional } from '../../platform/http/parameters.js';
 import { Honours, IsCode, IsFlag, IsTexts } from '../rules.js';
 
 type Flag = boolean | number | string;

@@ -17,6 +17,7 @@ import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
 import { Access } from '../../platform/http/access.js';
 import { assertWithinLimits } from '../../requests/admission/input-limits.js';
 import { TextThreads } from '../../requests/text-threads/text-threads.js';
+import { Deliveries } from '../deliveries.js';
 import { RefusesWith, TakesBody } from '../docs.js';
 import { type Language, Languages } from '../languages.js';
 import { UNDETECTED } from '../sources.js';
@@ -43,6 +44,7 @@ function tagOf(code: string): string {
 export class LibreTranslateController {
   constructor(
     private readonly translator: Translator,
+    private readonly deliveries: Deliveries,
     private readonly languages: Languages,
     private readonly threads: TextThreads,
   ) {}
@@ -60,12 +62,15 @@ export class LibreTranslateController {
     const sourceLang = isAuto(source) ? undefined : tagOf(source);
     const call = { text: [q].flat(), format, sourceLang, targetLang: tagOf(target) };
     const likeQ = (values: unknown[]): unknown => (Array.isArray(q) ? values : values[0]);
-    return this.translator.answer(caller, call, response, (translations) => ({
-      translatedText: likeQ(translations.map(({ text }) => text)),
-      ...(isAuto(source) && {
-        detectedLanguage: likeQ(translations.map(({ detected }) => detected)),
-      }),
-    }));
+    return this.deliveries.deliver(caller.accountId, response, async (delivery) => {
+      const translations = await this.translator.translate(caller, call, delivery);
+      return {
+        translatedText: likeQ(translations.map(({ text }) => text)),
+        ...(isAuto(source) && {
+          detectedLanguage: likeQ(translations.map(({ detected }) => detected)),
+        }),
+      };
+    });
   }
 
   @Post('detect')

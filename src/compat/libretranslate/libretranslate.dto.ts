@@ -1,5 +1,5 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { MustBe } from '../../platform/http/rules.js';
+import { MustBe } from '../../platform/rules.js';
 import { Honours, isCode, IsCode, IsTexts } from '../rules.js';
 
 export class LibreTranslation {

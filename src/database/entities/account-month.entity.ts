@@ -1,6 +1,13 @@
 import { Column, Entity, ForeignKey } from 'typeorm';
 import { count, time, uuid } from './columns.js';
 
+/** Some input characters of an account's month. */
+export interface Reservation {
+  accountId: string;
+  admittedAt: Date;
+  characters: number;
+}
+
 /**
  * What an account has used of its limits. It is a row of its own because admissions share-lock the
  * account through a foreign key, and would deadlock if they then updated it.

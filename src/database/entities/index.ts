@@ -1,4 +1,3 @@
-import type { Entities } from '../data-source.js';
 import { AccountMonth } from './account-month.entity.js';
 import { Account } from './account.entity.js';
 import { ApiKey } from './api-key.entity.js';
@@ -11,7 +10,7 @@ import { StoredRequest } from './request.entity.js';
 import { Segment } from './segment.entity.js';
 import { UsageDay } from './usage-day.entity.js';
 
-export const ENTITIES: Entities = [
+export const ENTITIES = [
   Account,
   AccountMonth,
   ApiKey,

@@ -1,8 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Column, Entity, Index } from 'typeorm';
-import { POLICIES, type Policy } from '../../billing/policy.js';
 import { count, engineName, micros, time, uuid } from './columns.js';
 import { Priced } from './price.entity.js';
+import { POLICIES, type Policy } from './request.entity.js';
 
 const OUTCOMES = ['completed', 'cancelled'] as const;
 

@@ -1,9 +1,8 @@
 import { Column, Entity } from 'typeorm';
-import type { EngineDescription, LanguagePair } from '../../engines/engine.js';
 import { ascii, engineName } from './columns.js';
 
 @Entity('engines')
-export class PublishedEngine implements EngineDescription {
+export class PublishedEngine {
   @Column({ ...engineName('name'), primary: true })
   name!: string;
 
@@ -17,7 +16,7 @@ export class PublishedEngine implements EngineDescription {
       from: (json: string): unknown => JSON.parse(json),
     },
   })
-  pairs!: LanguagePair[] | null;
+  pairs!: { source: string; target: string }[] | null;
 
   @Column({ name: 'needs_languages', type: 'boolean' })
   needsLanguages!: boolean;

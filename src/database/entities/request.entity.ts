@@ -1,10 +1,13 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
-import { POLICIES, type Policy } from '../../billing/policy.js';
 import { ascii, count, engineName, nullable, sha256, time, uuid } from './columns.js';
 import { Priced } from './price.entity.js';
 
 export const REQUEST_STATUSES = ['active', 'completed', 'cancelled'] as const;
 export type RequestStatus = (typeof REQUEST_STATUSES)[number];
+
+/** What is billable; see `billing/policy.ts`. */
+export const POLICIES = ['done', 'delivered'] as const;
+export type Policy = (typeof POLICIES)[number];
 
 export const FALLBACKS = ['none', 'source'] as const;
 export type Fallback = (typeof FALLBACKS)[number];
@@ -14,7 +17,7 @@ export const MAX_LANGUAGE_LENGTH = 35;
 /** A request, from its admission until its settlement deletes it. */
 @Entity('requests')
 @Index('by_account', ['accountId', 'createdAt'])
-// Finds the requests that are still in play without reading those that only await a settler.
+// Finds the requests that may still run, without reading those that only await a settler.
 @Index('unswept', ['swept', 'accountId', 'status'])
 @Index('line_end', ['engine', 'swept', 'lastPosition'])
 @Index('to_settle', ['settleAt'])
@@ -94,11 +97,11 @@ export class StoredRequest extends Priced {
   @Column(nullable(time('expires_at')))
   expiresAt!: Date | null;
 
-  /** Closed, with no segment left in line and no quota held for nothing. */
+  /** Closed, with no segment left in the queue and no quota held for nothing. */
   @Column({ type: 'boolean' })
   swept!: boolean;
 
-  /** When a settler looks next: `expiresAt`, and later while it has stragglers or fails. */
+  /** When a settler looks next: `expiresAt`, and later while it has a live lease or fails. */
   @Column(nullable(time('settle_at')))
   settleAt!: Date | null;
 

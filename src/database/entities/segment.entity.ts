@@ -11,8 +11,8 @@ export type SegmentState = (typeof SEGMENT_STATES)[number];
  */
 // Settlement empties whole pages soon enough, so InnoDB need not merge the half-empty ones.
 @Entity('segments', { comment: 'MERGE_THRESHOLD=1' })
-// Pending rows have no lease, so they lie in order of place; processing ones in order of expiry.
-@Index('queue', ['engine', 'status', 'leaseUntil', 'place'])
+// Pending rows have no lease, so they lie in order of position; processing ones in order of expiry.
+@Index('queue', ['engine', 'status', 'leaseUntil', 'position'])
 export class Segment {
   // The primary key backs the foreign key. An index with `status` in it would have every claim
   // share-lock the request.
@@ -33,9 +33,9 @@ export class Segment {
   @Column({ type: 'enum', enum: SEGMENT_STATES })
   status!: SegmentState;
 
-  /** Its place in the engine's line, fixed at admission. Lower goes first. */
+  /** Its position in the engine's queue, fixed at admission. Lower goes first. */
   @Column(count('place'))
-  place!: number;
+  position!: number;
 
   @Column({ type: 'mediumtext' })
   source!: string;

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.js';
-import { PublishedEngine } from '../../database/entities/published-engine.entity.js';
 import { DomainError } from '../../platform/errors.js';
 import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
 import type { EngineDescription } from '../engine.js';
@@ -12,13 +11,11 @@ export class CatalogService {
 
   async publish(engines: EngineDescription[]): Promise<void> {
     const rows = engines.map((engine, position) => ({ ...engine, position }));
-    await this.database.run((db) => db.upsert(PublishedEngine, rows, ['name']));
+    await this.database.run((db) => db.engines.upsert(rows));
   }
 
   list(): Promise<EngineDescription[]> {
-    return this.database.run((db) =>
-      db.find(PublishedEngine, { order: { position: 'ASC', name: 'ASC' } }),
-    );
+    return this.database.run((db) => db.engines.list());
   }
 
   async page({ after, limit }: PageQuery): Promise<Page<EngineDescription>> {
@@ -32,6 +29,6 @@ export class CatalogService {
     if (!(await this.list()).some((engine) => engine.name === name)) {
       throw new DomainError('not_found', 'No engine of that name is published.');
     }
-    await this.database.run((db) => db.delete(PublishedEngine, { name }));
+    await this.database.run((db) => db.engines.delete(name));
   }
 }

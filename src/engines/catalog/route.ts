@@ -24,16 +24,16 @@ const PAIRS_IN_A_MESSAGE = 40;
 /** Picks the engine and its language pair: the named engine, or the first that takes the pair. */
 export async function chooseRoute(
   published: EngineDescription[],
-  wish: RouteQuery,
+  query: RouteQuery,
   detect: Detect,
 ): Promise<Route> {
-  const engines = published.filter(({ name }) => name === (wish.engine ?? name));
-  if (engines.length === 0) throw unknownEngine(published, wish.engine);
+  const engines = published.filter(({ name }) => name === (query.engine ?? name));
+  if (engines.length === 0) throw unknownEngine(published, query.engine);
   for (const engine of engines) {
-    const route = await routeThrough(engine, wish, detect);
+    const route = await routeThrough(engine, query, detect);
     if (route !== undefined) return route;
   }
-  throw noRoute(engines, wish);
+  throw noRoute(engines, query);
 }
 
 async function routeThrough(

@@ -80,6 +80,11 @@ function hasTooManyValues(json: Buffer): boolean {
   return values > MAX_JSON_VALUES;
 }
 
+/** The whole request, for a pipe that reads its body and headers. */
+export const HttpRequest = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  context.switchToHttp().getRequest<Request>(),
+);
+
 /** A JSON body, which `FieldsPipe` then checks against the parameter's class. */
 export const JsonBody = createParamDecorator((_: unknown, context: ExecutionContext) =>
   readJson(context.switchToHttp().getRequest<Request>()),

@@ -1,9 +1,9 @@
 import type { Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
 import { IsString } from 'class-validator';
-import type { ObjectLiteral, SelectQueryBuilder } from 'typeorm';
 import { type DomainError, invalidRequest } from '../errors.js';
-import { isId, IsWholeNumber, Optional } from './rules.js';
+import { IsWholeNumber } from '../rules.js';
+import { Optional } from './parameters.js';
 
 export const MAX_PAGE_SIZE = 1000;
 
@@ -19,7 +19,7 @@ export class PageQuery {
 
 export interface Page<T> {
   data: T[];
-  /** Null only on an empty page, so that a reader can keep its place at the end of a list. */
+  /** Null only on an empty page, so that a reader can go on later from the end of a list. */
   nextCursor: string | null;
 }
 
@@ -30,24 +30,6 @@ export function pageOf<T>(data: T[], cursorOf: (last: T) => string): Page<T> {
 
 export function badCursor(): DomainError {
   return invalidRequest('after must be the nextCursor of a page of this list.');
-}
-
-/** Pages rows in order of creation. The cursor stays valid when its row is deleted. */
-export async function pageByCreation<T extends ObjectLiteral & { id: string; createdAt: Date }>(
-  rows: SelectQueryBuilder<T>,
-  { after, limit }: PageQuery,
-): Promise<Page<T>> {
-  const [createdAt, id] = [`${rows.alias}.createdAt`, `${rows.alias}.id`];
-  if (after !== undefined) {
-    const [, time, afterId] = /^(\d{1,14})_(.*)$/.exec(after) ?? [];
-    if (!isId(afterId)) throw badCursor();
-    rows.andWhere(`(${createdAt} > :time OR (${createdAt} = :time AND ${id} > :afterId))`, {
-      time: new Date(Number(time)),
-      afterId,
-    });
-  }
-  const data = await rows.orderBy(createdAt).addOrderBy(id).limit(limit).getMany();
-  return pageOf(data, (last) => `${last.createdAt.getTime()}_${last.id}`);
 }
 
 /** The OpenAPI schema of a page of `item`. */

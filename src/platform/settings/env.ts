@@ -1,6 +1,24 @@
 /** A fault in how Fanfold is set up. Its message names the cure, and is shown without a stack. */
 export class SetupError extends Error {}
 
+/** The longest delay that a timer accepts. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
+export function parseWholeNumber(text: string): number {
+  return /^\d+$/.test(text) ? Number(text) : NaN;
+}
+
+export function parseBoolean(text: string): boolean | undefined {
+  if (/^(true|1|on|yes)$/i.test(text)) return true;
+  return /^(false|0|off|no)$/i.test(text) ? false : undefined;
+}
+
+export function parseList(text: string): string[] | undefined {
+  const items = new Set(text.split(',').map((item) => item.trim()));
+  items.delete('');
+  return items.size > 0 ? [...items] : undefined;
+}
+
 /** Typed access to environment variables. An empty value counts as unset. */
 export class Env {
   constructor(private readonly values: Readonly<Record<string, string | undefined>>) {}
@@ -16,25 +34,22 @@ export class Env {
   }
 
   list(name: string): string[] | undefined {
-    const items = (this.string(name) ?? '').split(',').map((item) => item.trim());
-    const distinct = [...new Set(items.filter(Boolean))];
-    return distinct.length > 0 ? distinct : undefined;
+    return parseList(this.string(name) ?? '');
   }
 
-  /** The default `max` is the longest delay that a timer accepts. */
-  integer(name: string, min: number, max: number = 2 ** 31 - 1): number | undefined {
-    const value = this.string(name);
-    if (value === undefined) return undefined;
-    if (/^\d+$/.test(value) && Number(value) >= min && Number(value) <= max) return Number(value);
-    throw new SetupError(`${name} must be a whole number from ${min} to ${max}, not "${value}"`);
+  integer(name: string, min: number, max: number = MAX_TIMER_MS): number | undefined {
+    const text = this.string(name);
+    if (text === undefined) return undefined;
+    const value = parseWholeNumber(text);
+    if (value >= min && value <= max) return value;
+    throw new SetupError(`${name} must be a whole number from ${min} to ${max}, not "${text}"`);
   }
 
   boolean(name: string): boolean | undefined {
-    const value = this.string(name);
-    if (value === undefined) return undefined;
-    if (/^(true|1|on|yes)$/i.test(value)) return true;
-    if (/^(false|0|off|no)$/i.test(value)) return false;
-    throw new SetupError(`${name} must be true or false, not "${value}"`);
+    const text = this.string(name);
+    const value = parseBoolean(text ?? '');
+    if (text === undefined || value !== undefined) return value;
+    throw new SetupError(`${name} must be true or false, not "${text}"`);
   }
 
   oneOf<T extends string>(name: string, choices: readonly T[]): T | undefined {

@@ -10,9 +10,9 @@ import { Settings } from '../../platform/settings/settings.js';
 import { withTimeout } from '../../platform/with-timeout.js';
 import { sizeClassOf } from '../../segments/positions.js';
 import { RequestCloser } from '../closing/request-closer.js';
-import { outcomeUnknown, PATIENCE_MS } from '../patience.js';
+import { DATABASE_GRACE_MS, outcomeUnknown } from '../retry-after-admission.js';
 import type { AdmittedRequest, Submission } from '../submission.js';
-import { findEarlier, type Identity, identityOf, takeKey } from './idempotency.js';
+import { findEarlier, type Idempotency, idempotencyOf } from './idempotency.js';
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
 import { type Draft, store } from './store.js';
@@ -27,7 +27,7 @@ interface Race {
 @Injectable()
 export class Admission {
   /**
-   * A request must see those before it in its lane to get its place. Taking turns also keeps one
+   * A request must see those before it in its size class to get its positions. Taking turns also keeps one
    * account's burst from taking every connection.
    */
   private readonly mutex = new KeyedMutex();
@@ -45,8 +45,10 @@ export class Admission {
     const { fields, idempotencyKey: key } = submission;
     assertWithinLimits(fields.input);
     const id = newId();
-    const identity = key === undefined ? undefined : identityOf(caller.accountId, key, fields);
-    const earlier = identity && (await this.database.run((db) => findEarlier(db, identity, id)));
+    const idempotency =
+      key === undefined ? undefined : idempotencyOf(caller.accountId, key, fields);
+    const earlier =
+      idempotency && (await this.database.run((db) => findEarlier(db, idempotency, id)));
     if (earlier) return earlier;
 
     const { retentionMs, asyncRetentionMs, maxBacklog } = this.settings;
@@ -55,25 +57,28 @@ export class Admission {
       ...submission,
       id,
       plan: await this.planner.plan(caller.accountId, fields),
-      fingerprint: identity?.fingerprint ?? null,
-      retentionMs: submission.async || identity ? asyncRetentionMs : retentionMs,
+      fingerprint: idempotency?.fingerprint ?? null,
+      retentionMs: submission.async || idempotency ? asyncRetentionMs : retentionMs,
       maxBacklog,
     };
-    return this.storeInTime(draft, identity);
+    return this.storeInTime(draft, idempotency);
   }
 
-  private storeInTime(draft: Draft, identity: Identity | undefined): Promise<AdmittedRequest> {
+  private storeInTime(
+    draft: Draft,
+    idempotency: Idempotency | undefined,
+  ): Promise<AdmittedRequest> {
     const race: Race = { state: 'open', id: draft.id };
-    const lane = `${draft.accountId} ${draft.plan.engine.name} ${sizeClassOf(draft.plan.segments.length)}`;
-    const stored = this.mutex.run(lane, () =>
-      this.commit(draft, identity, race).catch(async (error: unknown) => {
+    const turn = `${draft.accountId} ${draft.plan.engine.name} ${sizeClassOf(draft.plan.segments.length)}`;
+    const stored = this.mutex.run(turn, () =>
+      this.commit(draft, idempotency, race).catch(async (error: unknown) => {
         if (!isFull(error)) throw error;
         // Quota and backlog may be held by requests that are over, but not yet swept.
         await this.closer.catchUp(draft.accountId);
-        return this.commit(draft, identity, race);
+        return this.commit(draft, idempotency, race);
       }),
     );
-    return withTimeout(draft.fields.deadlineMs + PATIENCE_MS, stored, () => {
+    return withTimeout(draft.fields.deadlineMs + DATABASE_GRACE_MS, stored, () => {
       if (race.state === 'committing') throw outcomeUnknown(race.id);
       race.state = 'abandoned';
       throw notInTime();
@@ -82,20 +87,20 @@ export class Admission {
 
   private async commit(
     draft: Draft,
-    identity: Identity | undefined,
+    idempotency: Idempotency | undefined,
     race: Race,
   ): Promise<AdmittedRequest> {
     if (race.state === 'abandoned') throw notInTime();
     try {
       return await this.database.transaction(async (db) => {
-        if (identity) await takeKey(db, identity, draft.id);
-        const ticket =
-          (identity && (await findEarlier(db, identity, draft.id))) ??
+        if (idempotency) await db.idempotencyKeys.take(idempotency, draft.id);
+        const admitted =
+          (idempotency && (await findEarlier(db, idempotency, draft.id))) ??
           (await store(db, draft, await this.prices.current(db, draft.plan.engine.name)));
         if (race.state === 'abandoned') throw notInTime();
         race.state = 'committing';
-        race.id = ticket.id;
-        return ticket;
+        race.id = admitted.id;
+        return admitted;
       });
     } catch (error) {
       throw error instanceof CommitUnknownError ? outcomeUnknown(race.id) : error;

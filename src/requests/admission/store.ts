@@ -1,12 +1,12 @@
-import type { EntityManager } from 'typeorm';
 import type { Caller } from '../../accounts/keys.service.js';
 import { checkQuota, reserveQuota } from '../../billing/quota.js';
+import type { Connection } from '../../database/connection.js';
 import type { Priced } from '../../database/entities/price.entity.js';
-import { StoredRequest } from '../../database/entities/request.entity.js';
+import type { StoredRequest } from '../../database/entities/request.entity.js';
 import { DomainError } from '../../platform/errors.js';
 import { enqueue, pendingRow } from '../../segments/enqueue.js';
-import { headOfLine } from '../../segments/pending.js';
 import { findRange } from '../../segments/positions.js';
+import { headOfQueue } from '../../segments/probe.js';
 import type { AdmittedRequest, Submission } from '../submission.js';
 import type { Plan } from './planner.js';
 
@@ -23,11 +23,7 @@ export interface Draft extends Caller, Submission {
  * twice: first without a lock, so that a refusal is quick, and last under the account's lock, so
  * that they hold across nodes and a large insert keeps nobody waiting.
  */
-export async function store(
-  db: EntityManager,
-  draft: Draft,
-  price: Priced,
-): Promise<AdmittedRequest> {
+export async function store(db: Connection, draft: Draft, price: Priced): Promise<AdmittedRequest> {
   const { id, accountId, keyId, fields, plan } = draft;
   const characters = plan.segments.reduce((sum, segment) => sum + segment.characters, 0);
   const reservation = await checkQuota(db, accountId, characters);
@@ -35,15 +31,10 @@ export async function store(
   const deadline = performance.now() + fields.deadlineMs;
   const engine = plan.engine.name;
 
-  const active = await activeRequests(db, accountId);
+  const active = await db.requests.listActive(accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
-  const stretch = findRange(
-    plan.segments.length,
-    await headOfLine(db, engine),
-    active
-      .filter((other) => other.engine === engine)
-      .map(({ segments, low, high }) => ({ segments, firstPosition: +low, lastPosition: +high })),
-  );
+  const onEngine = active.filter((other) => other.engine === engine);
+  const range = findRange(plan.segments.length, await headOfQueue(db, engine), onEngine);
 
   const request: StoredRequest = {
     ...price,
@@ -62,9 +53,9 @@ export async function store(
     policy: draft.policy,
     delivered: false,
     swept: false,
-    totalSegments: stretch.segments,
-    firstPosition: stretch.firstPosition,
-    lastPosition: stretch.lastPosition,
+    totalSegments: range.segments,
+    firstPosition: range.firstPosition,
+    lastPosition: range.lastPosition,
     reservedCharacters: characters,
     retentionMs: draft.retentionMs,
     createdAt: admittedAt,
@@ -74,34 +65,13 @@ export async function store(
     settleAt: null,
     settleError: null,
   };
-  await db.insert(StoredRequest, request);
-  await enqueue(db, { id, engine }, plan.segments, stretch);
+  await db.requests.insert(request);
+  await enqueue(db, { id, engine }, plan.segments, range);
   const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
 
   await reserveQuota(db, reservation);
-  assertBacklog(await countActive(db, accountId), draft.maxBacklog);
-  return { id, segments: stretch.segments, deadline, joined: false, stored };
-}
-
-const ACTIVE = "FROM requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
-
-function activeRequests(
-  db: EntityManager,
-  accountId: string,
-): Promise<{ engine: string; segments: number; low: string; high: string }[]> {
-  return db.query(
-    `SELECT engine, total_segments AS segments, first_place AS low, last_place AS high
-     ${ACTIVE} AND account_id = ?`,
-    [accountId],
-  );
-}
-
-async function countActive(db: EntityManager, accountId: string): Promise<number> {
-  const [{ active }] = await db.query<[{ active: string }]>(
-    `SELECT COUNT(*) AS active ${ACTIVE} AND account_id = ?`,
-    [accountId],
-  );
-  return Number(active);
+  assertBacklog(await db.requests.countActive(accountId), draft.maxBacklog);
+  return { id, segments: range.segments, deadline, joined: false, stored };
 }
 
 function assertBacklog(withThisOne: number, limit: number): void {

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
-import { NOW } from '../../database/clock.js';
-import { Database, type Written } from '../../database/database.js';
+import { Database } from '../../database/database.js';
 import { SerialTask } from '../../platform/serial-task.js';
 import { RequestCloser } from './request-closer.js';
 
@@ -33,9 +32,7 @@ export class Housekeeping {
   }
 
   async forgetOldKeys(): Promise<boolean> {
-    const { affectedRows } = await this.database.query<Written>(
-      `DELETE FROM idempotency_keys WHERE forget_at < ${NOW} ORDER BY forget_at LIMIT ${FORGET_KEYS}`,
-    );
-    return affectedRows === FORGET_KEYS;
+    const deleted = await this.database.run((db) => db.idempotencyKeys.deleteExpired(FORGET_KEYS));
+    return deleted === FORGET_KEYS;
   }
 }

@@ -3,7 +3,7 @@ import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { Access } from '../../platform/http/access.js';
 import { type Page, PageOf } from '../../platform/http/paging.js';
-import { ID_PARAM } from '../../platform/http/rules.js';
+import { ID_PARAM } from '../../platform/http/parameters.js';
 import { RequestReader } from '../reading/request-reader.js';
 import { adminSummaryOf } from '../reading/view.js';
 import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';

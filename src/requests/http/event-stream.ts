@@ -1,18 +1,18 @@
 import type { Response } from 'express';
+import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 import { asDomainError, problemBody } from '../../platform/http/problem.js';
-import type { SegmentRow } from '../../segments/read-segments.js';
 import { segmentViewOf } from '../reading/view.js';
 import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
 import type { Waiter } from '../requests.service.js';
 import type { Follower } from '../waiting/fan-in.js';
-import { waiterOn } from './connection.js';
+import { waiterOn } from './waiter-on.js';
 
 export const EVENT_STREAM = 'text/event-stream';
 
 /** Well under the idle timeout of common proxies. */
 const KEEP_ALIVE_MS = 10_000;
 /** The poll asks for the earliest gaps only, which keeps its statement small. */
-const MAX_RUNS = 100;
+const MAX_RANGES = 100;
 
 export function wantsEvents(response: Response): boolean {
   return response.vary('Accept').req.accepts('json', EVENT_STREAM) === EVENT_STREAM;
@@ -44,15 +44,15 @@ export class EventStream implements Follower {
   }
 
   wanted(): [number, number][] {
-    const runs: [number, number][] = [];
-    if (this.response.writableNeedDrain) return runs;
+    const ranges: [number, number][] = [];
+    if (this.response.writableNeedDrain) return ranges;
     for (const index of this.unsent) {
-      const last = runs.at(-1);
+      const last = ranges.at(-1);
       if (last?.[1] === index - 1) last[1] = index;
-      else if (runs.length === MAX_RUNS) break;
-      else runs.push([index, index]);
+      else if (ranges.length === MAX_RANGES) break;
+      else ranges.push([index, index]);
     }
-    return runs;
+    return ranges;
   }
 
   take(row: SegmentRow): void {

@@ -12,8 +12,9 @@ import { NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
 import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { PageQuery } from '../../platform/http/paging.js';
-import { IsWholeNumber, MustBe, Optional } from '../../platform/http/rules.js';
+import { Optional } from '../../platform/http/parameters.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
+import { IsWholeNumber, MustBe } from '../../platform/rules.js';
 import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
   DEFAULT_DEADLINE_MS,

@@ -3,16 +3,18 @@ import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
+import type { Scope } from '../../database/repositories/request.repository.js';
 import { Access } from '../../platform/http/access.js';
+import { HttpRequest } from '../../platform/http/body.js';
 import { type Page, PageOf } from '../../platform/http/paging.js';
-import { ID_PARAM } from '../../platform/http/rules.js';
-import { RequestReader, type Scope } from '../reading/request-reader.js';
+import { ID_PARAM } from '../../platform/http/parameters.js';
+import { RequestReader } from '../reading/request-reader.js';
 import { summaryOf } from '../reading/view.js';
 import { RequestSummary, RequestView } from '../reading/view.dto.js';
 import { RequestsService } from '../requests.service.js';
-import { waiterOn } from './connection.js';
-import { EventStream, wantsEvents } from './event-stream.js';
+import type { Submission } from '../submission.js';
 import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
+import { RequestResponder } from './request-responder.js';
 import { AnswersWithRequest, SubmitsRequest } from './requests.docs.js';
 import { sendView } from './send-view.js';
 import { SubmissionReader } from './submission-reader.js';
@@ -28,26 +30,18 @@ function scopeOf({ accountId }: Caller): Required<Scope> {
 export class RequestsController {
   constructor(
     private readonly requests: RequestsService,
-    private readonly submissions: SubmissionReader,
+    private readonly responder: RequestResponder,
     private readonly reader: RequestReader,
   ) {}
 
   @Post()
   @SubmitsRequest
-  async submit(@CurrentCaller() caller: Caller, @Res() response: Response): Promise<void> {
-    const submission = await this.submissions.read(caller, response.req);
-    if (submission.async) {
-      const view = await this.requests.submit(caller, submission);
-      response.location(`/v1/requests/${view.id}`).set('Preference-Applied', 'respond-async');
-      await sendView(response.status(202), view);
-    } else if (wantsEvents(response)) {
-      await new EventStream(response).serve((waiter) =>
-        this.requests.submitAndWait(caller, submission, waiter),
-      );
-    } else {
-      const view = await this.requests.submitAndWait(caller, submission, waiterOn(response));
-      await sendView(response.status(200), view);
-    }
+  submit(
+    @CurrentCaller() caller: Caller,
+    @HttpRequest(SubmissionReader) submission: Submission,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.responder.submit(caller, submission, response);
   }
 
   @Get()
@@ -63,17 +57,13 @@ export class RequestsController {
   @Get(':id')
   @ApiOperation({ summary: 'Read a request; once it is settled, a 410 carries its record' })
   @AnswersWithRequest
-  async get(
+  get(
     @CurrentCaller() caller: Caller,
     @Param('id', ID_PARAM) id: string,
-    @Query() { view }: ViewQuery,
+    @Query() query: ViewQuery,
     @Res() response: Response,
   ): Promise<void> {
-    const scope = scopeOf(caller);
-    if (wantsEvents(response)) {
-      await new EventStream(response).serve((waiter) => this.requests.watch(scope, id, waiter));
-    } else if (view === 'summary') response.json(await this.reader.summary(scope, id));
-    else await sendView(response, await this.reader.view(scope, id));
+    return this.responder.show(scopeOf(caller), id, query, response);
   }
 
   @Post(':id/cancel')

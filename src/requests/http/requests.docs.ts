@@ -7,8 +7,8 @@ import {
   ApiOperation,
   getSchemaPath,
 } from '@nestjs/swagger';
-import { RequestView } from '../reading/view.dto.js';
 import { FILE_TYPES } from '../../documents/formats/index.js';
+import { RequestView } from '../reading/view.dto.js';
 import { EVENT_STREAM } from './event-stream.js';
 import { NewRequest } from './request-fields.dto.js';
 

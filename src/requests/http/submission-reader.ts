@@ -1,5 +1,5 @@
 import type { MIMEType } from 'node:util';
-import { Injectable } from '@nestjs/common';
+import { Injectable, type PipeTransform } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
 import { FILE_TYPES } from '../../documents/formats/index.js';
@@ -22,10 +22,11 @@ const MAX_KEY_LENGTH = 255;
 
 /** Reads `POST /v1/requests`: JSON, or a file with the fields in the query string. */
 @Injectable()
-export class SubmissionReader {
+export class SubmissionReader implements PipeTransform {
   constructor(private readonly threads: TextThreads) {}
 
-  async read({ accountId }: Caller, request: Request): Promise<Submission> {
+  async transform(request: Request & { caller: Caller }): Promise<Submission> {
+    const { accountId } = request.caller;
     const async = /(^|,)\s*respond-async\s*($|[,;])/i.test(request.get('Prefer') ?? '');
     const idempotencyKey = request.get('Idempotency-Key');
     if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {

@@ -1,24 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { LedgerService } from '../../billing/ledger/ledger.service.js';
-import type { Policy } from '../../billing/policy.js';
-import { readClock } from '../../database/clock.js';
 import { Database } from '../../database/database.js';
-import { type RequestStatus, StoredRequest } from '../../database/entities/request.entity.js';
+import type { RequestStatus, StoredRequest } from '../../database/entities/request.entity.js';
+import type { Scope } from '../../database/repositories/request.repository.js';
+import type { Tally } from '../../database/repositories/segment.repository.js';
 import { DomainError } from '../../platform/errors.js';
-import { type Page, pageByCreation, type PageQuery } from '../../platform/http/paging.js';
-import { readSegments, type Tally, tallySegments } from '../../segments/read-segments.js';
-import { IS_OVER, RequestCloser } from '../closing/request-closer.js';
+import type { Page, PageQuery } from '../../platform/http/paging.js';
+import { RequestCloser } from '../closing/request-closer.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { settled } from './settled.js';
 import { mapSlices } from './slices.js';
 import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
 import type { RequestSummary, RequestView } from './view.dto.js';
-
-/** The requests that a reader may see. An admin's scope is empty. */
-export interface Scope {
-  accountId?: string;
-  policy?: Policy;
-}
 
 /** Reads without locks, on any node. A request that is over is closed before it is shown. */
 @Injectable()
@@ -26,7 +18,6 @@ export class RequestReader {
   constructor(
     private readonly database: Database,
     private readonly closer: RequestCloser,
-    private readonly ledger: LedgerService,
     private readonly threads: TextThreads,
   ) {}
 
@@ -36,7 +27,7 @@ export class RequestReader {
 
   async read(scope: Scope, id: string): Promise<RequestSnapshot> {
     const request = await this.find(scope, id, true);
-    const rows = await this.database.run((db) => readSegments(db, id));
+    const rows = await this.database.run((db) => db.segments.list(id));
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
     return { request, rows };
@@ -57,12 +48,12 @@ export class RequestReader {
   }
 
   async msLeft({ deadlineAt }: RequestSummary): Promise<number> {
-    return deadlineAt.getTime() - (await this.database.run(readClock)).getTime();
+    return deadlineAt.getTime() - (await this.database.run((db) => db.now())).getTime();
   }
 
   async summary(scope: Scope, id: string): Promise<RequestSummary> {
     const request = await this.find(scope, id);
-    const tallies = (await this.database.run((db) => tallySegments(db, [id]))).get(id);
+    const tallies = (await this.database.run((db) => db.segments.tally([id]))).get(id);
     if (tallies === undefined && request.totalSegments > 0) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
     return summaryOf(request, tallies ?? []);
@@ -76,31 +67,19 @@ export class RequestReader {
     await this.closer.catchUp(scope.accountId);
     const where = query.status ? { ...scope, status: query.status } : scope;
     return this.database.run(async (db) => {
-      const page = await pageByCreation(
-        db.createQueryBuilder(StoredRequest, 'r').where(where),
-        query,
-      );
-      const tallies = await tallySegments(
-        db,
-        page.data.map(({ id }) => id),
-      );
+      const page = await db.requests.page(where, query);
+      const tallies = await db.segments.tally(page.data.map(({ id }) => id));
       const data = page.data.map((request) => show(request, tallies.get(request.id) ?? []));
       return { ...page, data };
     });
   }
 
   async find(scope: Scope, id: string, withLayout: boolean = false): Promise<StoredRequest> {
-    const { entities, raw } = await this.database.run((db) =>
-      db
-        .createQueryBuilder(StoredRequest, 'r')
-        .addSelect(withLayout ? ['r.layout'] : [])
-        .addSelect(IS_OVER, 'is_over')
-        .where({ ...scope, id })
-        .getRawAndEntities<{ is_over: unknown }>(),
+    const { request, over } = await this.database.run((db) =>
+      db.requests.find({ ...scope, id }, withLayout),
     );
-    const [request] = entities;
     if (request === undefined) throw await this.gone(scope, id);
-    if (request.status !== 'active' || !Number(raw[0]?.is_over)) return request;
+    if (request.status !== 'active' || !over) return request;
     await this.closer.close(id, 'completed');
     return this.find(scope, id, withLayout);
   }
@@ -110,7 +89,7 @@ export class RequestReader {
   }
 
   private async gone({ accountId, policy }: Scope, id: string): Promise<DomainError> {
-    const record = await this.ledger.recordOf(id);
+    const record = await this.database.run((db) => db.meteringRecords.findByRequest(id));
     const hidden =
       record === null ||
       (accountId !== undefined && record.accountId !== accountId) ||

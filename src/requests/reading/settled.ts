@@ -1,4 +1,4 @@
-import { show } from '../../billing/ledger/ledger.service.js';
+import { showRecord } from '../../billing/ledger/ledger.service.js';
 import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import { DomainError } from '../../platform/errors.js';
 
@@ -6,6 +6,6 @@ export function settled(record: MeteringRecord): DomainError {
   return new DomainError(
     'settled',
     `Request ${record.requestId} has been billed and its text deleted. "record" is its bill.`,
-    { record: show(record, 'customer') },
+    { record: showRecord(record, 'customer') },
   );
 }

@@ -1,8 +1,8 @@
 import { amountOf } from '../../billing/policy.js';
 import type { StoredRequest } from '../../database/entities/request.entity.js';
 import type { SegmentState } from '../../database/entities/segment.entity.js';
+import type { SegmentRow, Tally } from '../../database/repositories/segment.repository.js';
 import { plainText } from '../../documents/marks.js';
-import type { SegmentRow, Tally } from '../../segments/read-segments.js';
 import type {
   AdminRequestSummary,
   RequestSummary,

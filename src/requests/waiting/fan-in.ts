@@ -1,12 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { EntityManager } from 'typeorm';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
+import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 import { metrics } from '../../platform/metrics.js';
 import { SerialTask } from '../../platform/serial-task.js';
-import { readEnded, type SegmentRow } from '../../segments/read-segments.js';
-import { IS_OVER } from '../closing/request-closer.js';
 
-/** A waiter is polled at a share of its age, so polling adds under 2% to a wait at worst. */
+/** The interval grows with the wait, so polling adds at most 2% to a request's time. */
 const SHARE_OF_AGE = 1 / 64;
 const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 500;
@@ -70,28 +69,28 @@ export class FanIn {
     if (youngest === undefined) return;
     const tick = intervalOf(youngest, now);
     this.pollIn(tick);
-    // An old waiter sits out the polls that a young one causes, until the next would be too late.
+    // A new waiter makes polls frequent. An old one is in a poll only if the next would be too late.
     const due = watches.filter((watch) => now + tick >= watch.polledAt + intervalOf(watch, now));
     for (const watch of due) watch.polledAt = now;
     metrics.polls.inc();
-    await this.database.run((db) => this.look(db, due), { limitMs: POLL_LIMIT_MS });
+    await this.database.run((db) => this.check(db, due), { limitMs: POLL_LIMIT_MS });
   }
 
-  private async look(db: EntityManager, due: Watch[]): Promise<void> {
-    const rows = await db.query<{ id: string }[]>(
-      `SELECT id FROM requests r FORCE INDEX (PRIMARY) WHERE id IN (?) AND NOT ${IS_OVER}`,
-      [due.map(({ requestId }) => requestId)],
-    );
-    const running = new Set(rows.map(({ id }) => id));
+  private async check(db: Connection, due: Watch[]): Promise<void> {
+    const running = await db.requests.findRunning(due.map(({ requestId }) => requestId));
     for (const watch of due) if (!running.has(watch.requestId)) watch.onOver();
 
-    const wishes = due
+    const wanted = due
       .filter(({ requestId, follower }) => follower && running.has(requestId))
-      .map((watch) => ({ watch, requestId: watch.requestId, runs: watch.follower?.wanted() ?? [] }))
-      .filter(({ runs }) => runs.length > 0);
-    if (wishes.length === 0) return;
-    for (const segment of await readEnded(db, wishes, SEGMENTS_A_POLL)) {
-      const watch = wishes[Number(segment.wish)]?.watch;
+      .map((watch) => ({
+        watch,
+        requestId: watch.requestId,
+        ranges: watch.follower?.wanted() ?? [],
+      }))
+      .filter(({ ranges }) => ranges.length > 0);
+    if (wanted.length === 0) return;
+    for (const segment of await db.segments.listEnded(wanted, SEGMENTS_A_POLL)) {
+      const watch = wanted[Number(segment.at)]?.watch;
       if (watch && this.watches.has(watch)) watch.follower?.take(segment);
     }
   }

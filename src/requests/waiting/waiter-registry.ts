@@ -5,18 +5,18 @@ import { Settings } from '../../platform/settings/settings.js';
 import { Shutdown } from '../../platform/shutdown.js';
 
 /** Why a caller stops waiting. */
-export type Ending = 'over' | 'deadline' | 'hang-up' | 'shutdown';
+export type WaitEnd = 'over' | 'deadline' | 'hang-up' | 'shutdown';
 
-/** One waiting caller. The first ending counts. */
+/** One waiting caller. The first end counts. */
 export class Wait {
-  end: (ending: Ending) => void = () => undefined;
-  readonly ended = new Promise<Ending>((resolve) => (this.end = resolve));
+  end: (reason: WaitEnd) => void = () => undefined;
+  readonly ended = new Promise<WaitEnd>((resolve) => (this.end = resolve));
 }
 
 /** Bounds this node's waiting callers, and sees them all answered before it stops. */
 @Injectable()
 export class WaiterRegistry {
-  private readonly seats = new Map<Wait, Promise<unknown>>();
+  private readonly waits = new Map<Wait, Promise<unknown>>();
   private readonly perAccount = new Map<string, number>();
 
   constructor(
@@ -29,17 +29,17 @@ export class WaiterRegistry {
     throw new DomainError('unavailable', 'This node is shutting down. Send the request again.');
   }
 
-  async seat<T>(accountId: string, wait: (seat: Wait) => Promise<T>): Promise<T> {
+  async register<T>(accountId: string, serve: (wait: Wait) => Promise<T>): Promise<T> {
     this.assertOpen();
-    this.assertRoom(accountId);
-    const seat = new Wait();
-    const answer = wait(seat);
-    this.seats.set(seat, answer);
+    this.assertCapacity(accountId);
+    const wait = new Wait();
+    const answer = serve(wait);
+    this.waits.set(wait, answer);
     this.count(accountId, +1);
     try {
       return await answer;
     } finally {
-      this.seats.delete(seat);
+      this.waits.delete(wait);
       this.count(accountId, -1);
     }
   }
@@ -47,16 +47,16 @@ export class WaiterRegistry {
   /** Runs before the workers stop, so that under `ROLE=all` the waiters can still be served. */
   async onModuleDestroy(): Promise<void> {
     void this.shutdown.graceOver.then(() => {
-      for (const seat of this.seats.keys()) seat.end('shutdown');
+      for (const wait of this.waits.keys()) wait.end('shutdown');
     });
-    await Promise.allSettled(this.seats.values());
+    await Promise.allSettled(this.waits.values());
   }
 
-  private assertRoom(accountId: string): void {
+  private assertCapacity(accountId: string): void {
     const { maxWaiters, maxBacklog } = this.settings;
     // Many callers can wait for one request, so the backlog alone would let an account fill a node.
     const share = Math.max(maxBacklog, maxWaiters / 2);
-    if (this.seats.size < maxWaiters && (this.perAccount.get(accountId) ?? 0) < share) return;
+    if (this.waits.size < maxWaiters && (this.perAccount.get(accountId) ?? 0) < share) return;
     throw new DomainError(
       'backlog_full',
       'This node has its limit of waiting callers. Try again, or send "Prefer: respond-async".',
@@ -64,9 +64,9 @@ export class WaiterRegistry {
   }
 
   private count(accountId: string, change: number): void {
-    metrics.waiters.set(this.seats.size);
-    const seats = (this.perAccount.get(accountId) ?? 0) + change;
-    if (seats === 0) this.perAccount.delete(accountId);
-    else this.perAccount.set(accountId, seats);
+    metrics.waiters.set(this.waits.size);
+    const waits = (this.perAccount.get(accountId) ?? 0) + change;
+    if (waits === 0) this.perAccount.delete(accountId);
+    else this.perAccount.set(accountId, waits);
   }
 }

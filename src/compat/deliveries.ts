@@ -1,17 +1,22 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Response } from 'express';
-import { Database, type Written } from '../database/database.js';
+import { Database } from '../database/database.js';
 import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
 import { Settings } from '../platform/settings/settings.js';
 import { withTimeout } from '../platform/with-timeout.js';
-import { RequestCloser } from './closing/request-closer.js';
+import { RequestCloser } from '../requests/closing/request-closer.js';
+import { waiterOn } from '../requests/http/waiter-on.js';
+import type { Waiter } from '../requests/requests.service.js';
 
 const GIVE_UP_MS = 60_000;
 /** How long a call waits for the bookkeeping of those before it. */
 const CATCH_UP_MS = 2000;
 
-/** Notes a closed request that the answer is made of. */
-export type Include = (requestId: string) => void;
+/** One answer on its way to a caller. */
+export interface Delivery extends Waiter {
+  /** Notes a closed request that the answer is made of. */
+  include(requestId: string): void;
+}
 
 /** Writes the answers of requests under the `delivered` policy, and records how that went. */
 @Injectable()
@@ -32,48 +37,51 @@ export class Deliveries {
   async deliver(
     accountId: string,
     response: Response,
-    answer: (include: Include) => Promise<object>,
+    answer: (delivery: Delivery) => Promise<object>,
   ): Promise<void> {
     const ids: string[] = [];
     // A client that timed out resends at once, and must not be refused for its own last try.
-    const writing = briefly(this.undelivered.get(accountId))
-      .then(() => answer((id) => ids.push(id)))
+    const writing = waitBriefly(this.undelivered.get(accountId))
+      .then(() => answer({ ...waiterOn(response), include: (id) => ids.push(id) }))
       // A reader who stalled until settlement would get the answer for free.
       .then((body) => writeWhole(response, body, this.settings.retentionMs / 2));
-    const call = writing.catch(() => false).then((written) => this.book(accountId, ids, written));
-    void keptIn(this.calls, call);
+    const call = writing.catch(() => false).then((written) => this.record(accountId, ids, written));
+    void track(this.calls, call);
     response.once('close', () => {
-      if (!response.writableEnded || response.statusCode !== 200) this.holdUp(accountId, call);
+      if (!response.writableEnded || response.statusCode !== 200)
+        this.delayNextCalls(accountId, call);
     });
     await writing;
   }
 
   /** Resolves once the answers that this node has written count as usage. */
   caughtUp(): Promise<unknown> {
-    return briefly(Promise.allSettled(this.marks));
+    return waitBriefly(Promise.allSettled(this.marks));
   }
 
   async beforeApplicationShutdown(): Promise<void> {
     await Promise.allSettled(this.calls);
   }
 
-  private holdUp(accountId: string, call: Promise<void>): void {
-    const booked = Promise.allSettled([this.undelivered.get(accountId), call]).then(() => {
-      if (this.undelivered.get(accountId) === booked) this.undelivered.delete(accountId);
+  private delayNextCalls(accountId: string, call: Promise<void>): void {
+    const recorded = Promise.allSettled([this.undelivered.get(accountId), call]).then(() => {
+      if (this.undelivered.get(accountId) === recorded) this.undelivered.delete(accountId);
     });
-    this.undelivered.set(accountId, booked);
+    this.undelivered.set(accountId, recorded);
   }
 
   /** Never throws, since the caller has had its answer. */
-  private async book(accountId: string, ids: string[], written: boolean): Promise<void> {
+  private async record(accountId: string, ids: string[], written: boolean): Promise<void> {
     if (ids.length === 0) return;
-    await (written ? keptIn(this.marks, this.mark(ids)) : this.forgo(accountId, ids));
+    await (written
+      ? track(this.marks, this.markDelivered(ids))
+      : this.markUndelivered(accountId, ids));
   }
 
-  private async mark(requestIds: string[]): Promise<void> {
+  private async markDelivered(requestIds: string[]): Promise<void> {
     try {
       const marked = await retryWhileUnavailable(performance.now() + GIVE_UP_MS, () =>
-        this.set('delivered = TRUE', requestIds),
+        this.database.run((db) => db.requests.markDelivered(requestIds)),
       );
       if (marked < requestIds.length) throw new Error('it was settled first');
     } catch (error) {
@@ -81,30 +89,21 @@ export class Deliveries {
     }
   }
 
-  /** A request that is all done counts as swept, and would hold its quota until settlement. */
-  private async forgo(accountId: string, requestIds: string[]): Promise<void> {
+  private async markUndelivered(accountId: string, requestIds: string[]): Promise<void> {
     try {
-      await this.set('swept = FALSE', requestIds);
+      await this.database.run((db) => db.requests.markUndelivered(requestIds));
       await this.closer.catchUp(accountId);
     } catch (error) {
       this.logger.warn('quota stays held until settlement', { requestIds, cause: String(error) });
     }
   }
-
-  private async set(assignment: string, ids: string[]): Promise<number> {
-    const { affectedRows } = await this.database.query<Written>(
-      `UPDATE requests FORCE INDEX (PRIMARY) SET ${assignment} WHERE id IN (?)`,
-      [ids],
-    );
-    return affectedRows;
-  }
 }
 
-async function briefly(work: Promise<unknown> | undefined): Promise<unknown> {
+async function waitBriefly(work: Promise<unknown> | undefined): Promise<unknown> {
   return work && withTimeout(CATCH_UP_MS, work, () => undefined);
 }
 
-function keptIn(pending: Set<Promise<void>>, work: Promise<void>): Promise<void> {
+function track(pending: Set<Promise<void>>, work: Promise<void>): Promise<void> {
   pending.add(work);
   return work.finally(() => pending.delete(work));
 }

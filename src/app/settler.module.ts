@@ -1,0 +1,8 @@
+import { Module } from '@nestjs/common';
+import { SettlementModule } from '../billing/settlement/settlement.module.js';
+import { ClosingModule } from '../requests/closing/closing.module.js';
+import { Housekeeping } from '../requests/closing/housekeeping.js';
+
+/** The root of `ROLE=settler`. */
+@Module({ imports: [SettlementModule, ClosingModule], providers: [Housekeeping] })
+export class SettlerModule {}

@@ -1,0 +1,54 @@
+import { hasLiveLease } from '../../database/conditions.js';
+import type { Connection } from '../../database/connection.js';
+import { Binds } from '../../database/sql.js';
+import { billColumns } from '../policy.js';
+import type { DueRequest, Sums } from './lock-due.js';
+
+/** How soon to look again at a request whose worker is still running a segment. */
+const LIVE_LEASE_RECHECK_MS = 500;
+
+export type Bill = DueRequest & Sums;
+
+/** Sums the billable segments of locked requests. One that has a live lease is put off. */
+export async function bill(db: Connection, due: DueRequest[]): Promise<Bill[]> {
+  if (due.length === 0) return [];
+  const sums = await lockAndSum(db, idsOf(due));
+  const running = idsOf(due).filter((id) => !sums.has(id));
+  if (running.length > 0)
+    await db.requests.postponeSettlement(running, LIVE_LEASE_RECHECK_MS, null);
+  return due.flatMap((request) => {
+    const sum = sums.get(request.requestId);
+    return sum === undefined ? [] : [{ ...request, ...sum }];
+  });
+}
+
+export function idsOf(requests: DueRequest[]): string[] {
+  return requests.map(({ requestId }) => requestId);
+}
+
+/**
+ * Locks every segment. Without the locks, a write-back under an expired lease could land between
+ * the sum and the delete, and vanish unbilled.
+ */
+async function lockAndSum(db: Connection, ids: string[]): Promise<Map<string, Sums>> {
+  const binds = new Binds();
+  const rows = await db.query<Record<string, string>[]>(
+    `SELECT r.id, ${billColumns('r', 's')} FROM ${binds.idTable(ids)} ids
+       STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id
+       LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
+     GROUP BY r.id HAVING COUNT(IF(${hasLiveLease('s')}, 1, NULL)) = 0
+     FOR UPDATE`,
+    binds.values,
+  );
+  return new Map(rows.map((row) => [String(row.id), sumsOf(row)]));
+}
+
+function sumsOf(row: Record<string, string>): Sums {
+  return {
+    billedSegments: Number(row.billed_segments),
+    lateSegments: Number(row.late_segments),
+    inputCharacters: Number(row.input_characters),
+    outputCharacters: Number(row.output_characters),
+    amountMicros: String(row.amount_micros),
+  };
+}

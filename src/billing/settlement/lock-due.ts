@@ -1,0 +1,50 @@
+import type { Connection } from '../../database/connection.js';
+import { StoredRequest } from '../../database/entities/request.entity.js';
+import type { NewRecord } from '../../database/repositories/metering-record.repository.js';
+import { NOW } from '../../database/sql.js';
+
+const BATCH_REQUESTS = 200;
+/** Keeps a transaction near a tenth of a second. A larger request goes alone. */
+const BATCH_SEGMENTS = 5000;
+
+/** What a bill adds to its request. */
+export type Sums = Pick<
+  NewRecord,
+  'billedSegments' | 'lateSegments' | 'inputCharacters' | 'outputCharacters' | 'amountMicros'
+>;
+
+export type DueRequest = Omit<NewRecord, keyof Sums> & { reservedCharacters: number };
+
+/**
+ * Locks closed requests whose retention is over, or just request `only`. It skips those that
+ * another settler has locked, so no two bill the same one.
+ */
+export async function lockDue(db: Connection, only?: string): Promise<DueRequest[]> {
+  const due = db.manager
+    .createQueryBuilder(StoredRequest, 'r')
+    .select('r.id', 'requestId')
+    .addSelect('r.status', 'outcome')
+    .addSelect('r.createdAt', 'requestedAt')
+    .where(`r.settleAt <= ${NOW}`)
+    .orderBy('r.settleAt')
+    .limit(BATCH_REQUESTS)
+    .setLock('pessimistic_write')
+    .setOnLocked('skip_locked');
+  for (const field of COPIED) due.addSelect(`r.${field}`, field);
+  if (only) due.andWhere('r.id = :only', { only });
+  const rows = await db.forceIndex<DueRequest>(only ? 'PRIMARY' : 'to_settle', due);
+  let segments = 0;
+  return rows.filter((row, at) => (segments += row.totalSegments) <= BATCH_SEGMENTS || at === 0);
+}
+
+const COPIED: (keyof DueRequest & keyof StoredRequest)[] = [
+  'accountId',
+  'keyId',
+  'engine',
+  'policy',
+  'totalSegments',
+  'reservedCharacters',
+  'inputMicrosPerMillion',
+  'outputMicrosPerMillion',
+  'currency',
+];

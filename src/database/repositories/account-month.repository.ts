@@ -1,0 +1,52 @@
+import { NOW, type SqlClient } from '../sql.js';
+
+/** An account's limits, and what it has used of them in one month. */
+export interface QuotaStatus {
+  now: Date;
+  monthlyLimit: string | null;
+  perMinute: number | null;
+  characters: string | null;
+  minuteRequests: number | null;
+  minuteLeftUs: string | null;
+}
+
+/** A minute begins with the first request after the last one ended. */
+const MINUTE_END = 'minute_started_at + INTERVAL 1 MINUTE';
+
+export class AccountMonthRepository {
+  constructor(private readonly sql: SqlClient) {}
+
+  /** A null `month` is the current one. */
+  async status(accountId: string, month: string | null): Promise<QuotaStatus> {
+    const [status] = await this.sql.query<[QuotaStatus]>(
+      `SELECT ${NOW} AS now, a.monthly_character_limit AS monthlyLimit,
+         a.requests_per_minute AS perMinute, m.characters, m.minute_requests AS minuteRequests,
+         TIMESTAMPDIFF(MICROSECOND, ${NOW}, ${MINUTE_END}) AS minuteLeftUs
+       FROM accounts a LEFT JOIN account_months m ON m.account_id = a.id
+         AND m.month = CAST(COALESCE(:month, DATE_FORMAT(${NOW}, '%Y-%m-01')) AS DATE)
+       WHERE a.id = :accountId`,
+      { accountId, month },
+    );
+    return status;
+  }
+
+  /** Counts one request and its characters. The row stays locked until commit. */
+  async addRequest(accountId: string, month: string, characters: number): Promise<void> {
+    await this.sql.execute(
+      `INSERT INTO account_months (account_id, month, characters, minute_started_at, minute_requests)
+       VALUES (:accountId, :month, :characters, ${NOW}, 1)
+       ON DUPLICATE KEY UPDATE characters = characters + :characters,
+         minute_requests = IF(${MINUTE_END} > ${NOW}, minute_requests + 1, 1),
+         minute_started_at = IF(${MINUTE_END} > ${NOW}, minute_started_at, ${NOW})`,
+      { accountId, month, characters },
+    );
+  }
+
+  async subtract(accountId: string, month: string, characters: number): Promise<void> {
+    await this.sql.execute(
+      `UPDATE account_months SET characters = characters - :characters
+       WHERE account_id = :accountId AND month = :month`,
+      { accountId, month, characters },
+    );
+  }
+}

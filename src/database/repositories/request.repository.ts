@@ -1,0 +1,169 @@
+import type { Page, PageQuery } from '../../platform/http/paging.js';
+import { isOver } from '../conditions.js';
+import type { Reservation } from '../entities/account-month.entity.js';
+import { type Policy, type RequestStatus, StoredRequest } from '../entities/request.entity.js';
+import { Binds, fromNow, msSince, NOW, type SqlClient } from '../sql.js';
+import { pageByCreation } from './page-by-creation.js';
+
+/** The requests that a reader may see. An admin's scope is empty. */
+export interface Scope {
+  accountId?: string;
+  policy?: Policy;
+}
+
+/** What a worker needs to know of a request to run its segments. */
+export type Job = Pick<StoredRequest, 'id' | 'format' | 'sourceLang' | 'targetLang' | 'params'>;
+
+type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> & {
+  segments: number;
+};
+
+const ACTIVE = "requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
+
+export class RequestRepository {
+  constructor(private readonly sql: SqlClient) {}
+
+  async insert(request: StoredRequest): Promise<void> {
+    await this.sql.manager.insert(StoredRequest, request);
+  }
+
+  async find(
+    where: Scope & { id: string },
+    withLayout: boolean,
+  ): Promise<{ request?: StoredRequest; over: boolean }> {
+    const { entities, raw } = await this.sql.manager
+      .createQueryBuilder(StoredRequest, 'r')
+      .addSelect(withLayout ? ['r.layout'] : [])
+      .addSelect(isOver('r'), 'is_over')
+      .where(where)
+      .getRawAndEntities<{ is_over: unknown }>();
+    return { request: entities[0], over: Number(raw[0]?.is_over) === 1 };
+  }
+
+  page(where: Scope & { status?: RequestStatus }, query: PageQuery): Promise<Page<StoredRequest>> {
+    const requests = this.sql.manager.createQueryBuilder(StoredRequest, 'r').where(where);
+    return pageByCreation(requests, query);
+  }
+
+  async listActive(accountId: string): Promise<Queued[]> {
+    const rows = await this.sql.query<Queued[]>(
+      `SELECT engine, total_segments AS segments, first_place AS firstPosition,
+         last_place AS lastPosition FROM ${ACTIVE} AND account_id = :accountId`,
+      { accountId },
+    );
+    return rows.map((row) => ({
+      ...row,
+      firstPosition: Number(row.firstPosition),
+      lastPosition: Number(row.lastPosition),
+    }));
+  }
+
+  async countActive(accountId: string): Promise<number> {
+    const [{ active }] = await this.sql.query<[{ active: string }]>(
+      `SELECT COUNT(*) AS active FROM ${ACTIVE} AND account_id = :accountId`,
+      { accountId },
+    );
+    return Number(active);
+  }
+
+  /** Those of `ids` that are neither closed nor past their deadline. */
+  findOpen(ids: string[]): Promise<Job[]> {
+    return this.sql.query(
+      `SELECT id, format, source_lang AS sourceLang, target_lang AS targetLang, params
+       FROM requests FORCE INDEX (PRIMARY)
+       WHERE id IN (:ids) AND status = 'active' AND deadline_at > ${NOW}`,
+      { ids },
+    );
+  }
+
+  /** Those of `ids` that are open and have a segment still to run. */
+  async findRunning(ids: string[]): Promise<Set<string>> {
+    const rows = await this.sql.query<{ id: string }[]>(
+      `SELECT id FROM requests r FORCE INDEX (PRIMARY) WHERE id IN (:ids) AND NOT ${isOver('r')}`,
+      { ids },
+    );
+    return new Set(rows.map(({ id }) => id));
+  }
+
+  /** Requests that are over but not swept, of one account or of all. */
+  findUnswept(accountId: string | undefined, limit: number): Promise<{ id: string }[]> {
+    return this.sql.query(
+      `SELECT id FROM requests r FORCE INDEX (unswept)
+       WHERE swept = 0 AND (:accountId IS NULL OR account_id = :accountId) AND ${isOver('r')}
+       LIMIT :limit`,
+      { accountId: accountId ?? null, limit },
+    );
+  }
+
+  /**
+   * Locks the request's row and no other, so it waits for no claim. Harmless on a closed request.
+   * One that is all done has nothing to sweep.
+   */
+  async close(id: string, outcome: 'completed' | 'cancelled'): Promise<void> {
+    await this.sql.execute(
+      `UPDATE requests r SET
+         status = IF(deadline_at <= ${NOW}, 'completed', :outcome),
+         closed_at = LEAST(${NOW}, deadline_at),
+         expires_at = ${fromNow('retention_ms')},
+         settle_at = ${fromNow('retention_ms')},
+         swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
+                             WHERE s.request_id = r.id AND s.status <> 'done')
+       WHERE id = :id AND status = 'active'`,
+      { id, outcome },
+    );
+  }
+
+  /** The quota that a request holds, unless it is swept already. */
+  async lockUnswept(id: string): Promise<Reservation | undefined> {
+    const [reservation] = await this.sql.query<Reservation[]>(
+      `SELECT account_id AS accountId, created_at AS admittedAt, reserved_characters AS characters
+       FROM requests WHERE id = :id AND swept = 0 FOR UPDATE`,
+      { id },
+    );
+    return reservation;
+  }
+
+  markSwept(id: string, characters: number): Promise<number> {
+    return this.update([id], 'swept = TRUE, reserved_characters = :characters', { characters });
+  }
+
+  markDelivered(ids: string[]): Promise<number> {
+    return this.update(ids, 'delivered = TRUE');
+  }
+
+  /** A request that is all done counts as swept, and would hold its quota until settlement. */
+  markUndelivered(ids: string[]): Promise<number> {
+    return this.update(ids, 'swept = FALSE');
+  }
+
+  postponeSettlement(ids: string[], delayMs: number, error: string | null): Promise<number> {
+    const assignments = `settle_at = ${fromNow(':delayMs')}, settle_error = :error`;
+    return this.update(ids, assignments, { delayMs, error });
+  }
+
+  async settlementBacklog(): Promise<{ settlementLagMs: number; failedSettlements: number }> {
+    // A settlement that was put off lies a few seconds ahead.
+    const [{ lagMs, failed }] = await this.sql.query<[{ lagMs: string | null; failed: string }]>(
+      `SELECT ${msSince('MIN(expires_at)')} AS lagMs, COUNT(settle_error) AS failed
+       FROM requests FORCE INDEX (to_settle)
+       WHERE settle_at <= ${NOW} + INTERVAL 10 SECOND AND expires_at <= ${NOW}`,
+    );
+    return { settlementLagMs: Number(lagMs), failedSettlements: Number(failed) };
+  }
+
+  async delete(ids: string[]): Promise<void> {
+    const binds = new Binds();
+    await this.sql.execute(
+      `DELETE r FROM ${binds.idTable(ids)} ids
+       STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id`,
+      binds.values,
+    );
+  }
+
+  private update(ids: string[], assignments: string, parameters?: object): Promise<number> {
+    return this.sql.execute(
+      `UPDATE requests FORCE INDEX (PRIMARY) SET ${assignments} WHERE id IN (:ids)`,
+      { ...parameters, ids },
+    );
+  }
+}

@@ -1,0 +1,22 @@
+import { ValidateBy } from 'class-validator';
+
+const ID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export function isId(value: unknown): value is string {
+  return typeof value === 'string' && ID.test(value);
+}
+
+/** A rule whose message reads "<field> must be <what>". */
+export function MustBe(what: string, holds: (value: unknown) => boolean): PropertyDecorator {
+  return ValidateBy({
+    name: 'mustBe',
+    validator: { validate: holds, defaultMessage: () => `$property must be ${what}` },
+  });
+}
+
+export function IsWholeNumber(min: number, max: number): PropertyDecorator {
+  return MustBe(
+    `a whole number from ${min} to ${max}`,
+    (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
+  );
+}

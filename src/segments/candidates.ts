@@ -1,0 +1,45 @@
+import type { SelectQueryBuilder } from 'typeorm';
+import type { Connection } from '../database/connection.js';
+import { Segment } from '../database/entities/segment.entity.js';
+import type { SegmentKey } from './segment-group.js';
+
+/** A segment that a claim has locked, and may lease. */
+export interface Candidate extends SegmentKey {
+  source: string;
+  marks: string | null;
+  attempts: number;
+  leaseToken: string | null;
+}
+
+/** Locks the rows that it reads, and skips those that another claim has locked. */
+export function selectCandidates(db: Connection, engine: string): SelectQueryBuilder<Segment> {
+  return db.manager
+    .createQueryBuilder(Segment, 's')
+    .select('s.requestId', 'requestId')
+    .addSelect('s.index', 'index')
+    .addSelect('s.source', 'source')
+    .addSelect('s.marks', 'marks')
+    .addSelect('s.attempts', 'attempts')
+    .addSelect('s.leaseToken', 'leaseToken')
+    .where('s.engine = :engine', { engine })
+    .setLock('pessimistic_write')
+    .setOnLocked('skip_locked');
+}
+
+/**
+ * Locks pending segments from the head of the queue. Only the limit stops the scan: the server
+ * skips locked rows, those still being inserted too, without checking the end of a range.
+ */
+export async function lockPending(
+  db: Connection,
+  engine: string,
+  limit: number,
+): Promise<Candidate[]> {
+  if (limit === 0) return [];
+  const pending = selectCandidates(db, engine)
+    .andWhere("s.status = 'pending'")
+    .orderBy('s.leaseUntil')
+    .addOrderBy('s.position')
+    .limit(limit);
+  return db.forceIndex('queue', pending);
+}

@@ -1,0 +1,45 @@
+import { queueEnd } from '../database/conditions.js';
+import type { Connection } from '../database/connection.js';
+import { Binds } from '../database/sql.js';
+import { type ClaimFilter, isExpired } from './take-over.js';
+
+/** Bounds the size of a claim's statements when an engine has thousands of slots. */
+export const MAX_CLAIM = 500;
+
+/**
+ * The engines that have something to claim, each with its pending segments, counted as far as a
+ * claim can take. It is one statement without locks, so an idle worker costs little.
+ */
+export async function probe(db: Connection, filters: ClaimFilter[]): Promise<Map<string, number>> {
+  const binds = new Binds();
+  const selects = filters.map((filter) => {
+    const engine = binds.bind(filter.engine);
+    return `SELECT ${engine} AS engine,
+      (SELECT COUNT(*) FROM (${pendingPositions(engine)} LIMIT ${MAX_CLAIM}) seen) AS pending,
+      EXISTS (SELECT 1 FROM segments s FORCE INDEX (queue)
+              WHERE s.engine = ${engine} AND ${isExpired('s', filter, binds)}) AS expired`;
+  });
+  const rows = await db.query<{ engine: string; pending: string; expired: string }[]>(
+    selects.join(' UNION ALL '),
+    binds.values,
+  );
+  const found = rows.filter(({ pending, expired }) => Number(pending) + Number(expired) > 0);
+  return new Map(found.map(({ engine, pending }) => [engine, Number(pending)]));
+}
+
+/** The first position in an engine's queue. That of an empty one lies past the running requests. */
+export async function headOfQueue(db: Connection, engine: string): Promise<number> {
+  const [{ head }] = await db.query<[{ head: string }]>(
+    `SELECT COALESCE(
+       (${pendingPositions(':engine')} ORDER BY place LIMIT 1), ${queueEnd(':engine')} + 1, 0
+     ) AS head`,
+    { engine },
+  );
+  return Number(head);
+}
+
+/** Without the end, each read would step over every row of a request that is still being stored. */
+function pendingPositions(engine: string): string {
+  return `SELECT place FROM segments FORCE INDEX (queue) WHERE engine = ${engine}
+    AND status = 'pending' AND lease_until IS NULL AND place <= ${queueEnd(engine)}`;
+}
