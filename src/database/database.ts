@@ -15,7 +15,7 @@ import {
 } from './errors.js';
 import { Watchdog } from './watchdog.js';
 
-export type Work<T> = (db: Connection) => Promise<T>;
+type Work<T> = (db: Connection) => Promise<T>;
 
 export interface RetryOptions {
   /** How long to go on retrying after lock conflicts. */

@@ -55,3 +55,8 @@ export class Binds {
     return `(${ids.map(rowOf).join(' UNION ALL ')})`;
   }
 }
+
+/** Holds the statements on one table, each under a name. */
+export abstract class Repository {
+  constructor(protected readonly sql: SqlClient) {}
+}

@@ -19,7 +19,7 @@ export async function open(type: string, settings: Record<string, string> = {}) 
   ]);
   // A thread cannot load TypeScript, so engines with threads come from the build.
   const root = settings.THREADS ? '../../dist/src' : '../../src';
-  const { Env } = await import(`${root}/config/env.js`);
+  const { Env } = await import(`${root}/platform/settings/env.js`);
   const { openEngines } = await import(`${root}/engines/open-engines.js`);
   const [opened]: OpenEngine[] = await openEngines(
     new Env({ ENGINES: 'it', ...Object.fromEntries(variables) }),

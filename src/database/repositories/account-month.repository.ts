@@ -1,4 +1,4 @@
-import { NOW, type SqlClient } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
 
 /** An account's limits, and what it has used of them in one month. */
 export interface QuotaStatus {
@@ -13,9 +13,7 @@ export interface QuotaStatus {
 /** A minute begins with the first request after the last one ended. */
 const MINUTE_END = 'minute_started_at + INTERVAL 1 MINUTE';
 
-export class AccountMonthRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class AccountMonthRepository extends Repository {
   /** A null `month` is the current one. */
   async status(accountId: string, month: string | null): Promise<QuotaStatus> {
     const [status] = await this.sql.query<[QuotaStatus]>(

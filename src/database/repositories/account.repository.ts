@@ -1,12 +1,10 @@
 import { DomainError } from '../../platform/errors.js';
 import type { Page, PageQuery } from '../../platform/http/paging.js';
 import { Account } from '../entities/account.entity.js';
-import { NOW, type SqlClient } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
-export class AccountRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class AccountRepository extends Repository {
   async insert(account: Partial<Account>): Promise<void> {
     await this.sql.manager.insert(Account, { ...account, suspended: false, createdAt: () => NOW });
   }

@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '../../platform/http/paging.js';
 import { ApiKey } from '../entities/api-key.entity.js';
-import { NOW, type SqlClient } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
 interface KeyHolder {
@@ -9,9 +9,7 @@ interface KeyHolder {
   suspended: number;
 }
 
-export class ApiKeyRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class ApiKeyRepository extends Repository {
   async insert(key: Omit<ApiKey, 'createdAt' | 'revokedAt'>): Promise<ApiKey> {
     await this.sql.manager.insert(ApiKey, { ...key, createdAt: () => NOW });
     return this.sql.manager.findOneByOrFail(ApiKey, { id: key.id });

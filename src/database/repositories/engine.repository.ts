@@ -1,9 +1,7 @@
 import { PublishedEngine } from '../entities/published-engine.entity.js';
-import type { SqlClient } from '../sql.js';
+import { Repository } from '../sql.js';
 
-export class EngineRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class EngineRepository extends Repository {
   async upsert(engines: PublishedEngine[]): Promise<void> {
     await this.sql.manager.upsert(PublishedEngine, engines, ['name']);
   }

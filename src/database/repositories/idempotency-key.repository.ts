@@ -1,5 +1,5 @@
 import type { IdempotencyKey } from '../entities/idempotency-key.entity.js';
-import { NOW, type SqlClient } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
 
 type Key = Pick<IdempotencyKey, 'accountId' | 'keyHash'>;
 
@@ -11,9 +11,7 @@ interface KeyedRequest {
   leftUs: string;
 }
 
-export class IdempotencyKeyRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class IdempotencyKeyRepository extends Repository {
   /** Takes the key if it is free. A simultaneous send waits here for the first. */
   async take({ accountId, keyHash }: Key, requestId: string): Promise<void> {
     await this.sql.execute(

@@ -1,8 +1,6 @@
-import type { SqlClient } from '../sql.js';
+import { Repository } from '../sql.js';
 
-export class LedgerHeadRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class LedgerHeadRepository extends Repository {
   /** Takes the next `count` numbers and returns the one before them. It locks until commit. */
   async advance(count: number): Promise<number> {
     const [{ sequence }] = await this.sql.query<[{ sequence: string }]>(

@@ -1,5 +1,5 @@
 import { MeteringRecord } from '../entities/metering-record.entity.js';
-import { NOW, type SqlClient } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
 
 export type NewRecord = Omit<MeteringRecord, 'sequence' | 'settledAt'>;
 
@@ -17,9 +17,7 @@ export interface SequenceRange {
 }
 
 /** Records are only ever added. */
-export class MeteringRecordRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class MeteringRecordRepository extends Repository {
   async insertAfter(sequence: number, records: NewRecord[]): Promise<void> {
     const numbered = records.map((record, at) => ({
       ...record,

@@ -1,9 +1,7 @@
 import { Price } from '../entities/price.entity.js';
-import type { SqlClient } from '../sql.js';
+import { Repository } from '../sql.js';
 
-export class PriceRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class PriceRepository extends Repository {
   /** By engine. There is one row an engine, so all of them are few. */
   list(): Promise<Price[]> {
     return this.sql.query(

@@ -2,7 +2,7 @@ import type { Page, PageQuery } from '../../platform/http/paging.js';
 import { isOver } from '../conditions.js';
 import type { Reservation } from '../entities/account-month.entity.js';
 import { type Policy, type RequestStatus, StoredRequest } from '../entities/request.entity.js';
-import { Binds, fromNow, msSince, NOW, type SqlClient } from '../sql.js';
+import { Binds, fromNow, msSince, NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
 /** The requests that a reader may see. An admin's scope is empty. */
@@ -20,9 +20,7 @@ type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> &
 
 const ACTIVE = "requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
 
-export class RequestRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class RequestRepository extends Repository {
   async insert(request: StoredRequest): Promise<void> {
     await this.sql.manager.insert(StoredRequest, request);
   }

@@ -1,5 +1,5 @@
 import type { Segment, SegmentState } from '../entities/segment.entity.js';
-import { Binds, type SqlClient } from '../sql.js';
+import { Binds, Repository } from '../sql.js';
 
 export type SegmentRow = Omit<
   Segment,
@@ -27,9 +27,7 @@ const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, result,
   error_code AS errorCode, error_message AS errorMessage, finished_at AS finishedAt`;
 
 /** Reads and deletes segments. The writes that make this table a queue are in `segments/`. */
-export class SegmentRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class SegmentRepository extends Repository {
   list(requestId: string): Promise<SegmentRow[]> {
     return this.sql.query(
       `SELECT ${ROW_COLUMNS} FROM segments FORCE INDEX (PRIMARY)

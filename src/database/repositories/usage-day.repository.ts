@@ -1,5 +1,5 @@
 import { UsageDay } from '../entities/usage-day.entity.js';
-import type { SqlClient } from '../sql.js';
+import { Repository } from '../sql.js';
 import type { RecordFilter, SequenceRange } from './metering-record.repository.js';
 
 /** A query for the rows of `usage_days` that the records which match `condition` add up to. */
@@ -11,9 +11,7 @@ export function sumRecordsByDay(condition: string): string {
     GROUP BY account_id, DATE(requested_at), engine, key_id`;
 }
 
-export class UsageDayRepository {
-  constructor(private readonly sql: SqlClient) {}
-
+export class UsageDayRepository extends Repository {
   async addRecordsAfter(sequence: number): Promise<void> {
     await this.sql.execute(
       `INSERT INTO usage_days (account_id, day, engine, key_id, requests, input_characters,
