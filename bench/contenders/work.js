@@ -1,3 +1,4 @@
+// JavaScript, because Fanfold's workers load this file as a `module` engine.
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Milliseconds on a clock that all the machine's processes share. */

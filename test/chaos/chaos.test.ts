@@ -10,7 +10,8 @@ import { summarise } from './summary.js';
 
 async function chaos(...args) {
   const folder = fs.mkdtempSync(join(tmpdir(), 'chaos-'));
-  const child = spawn(process.execPath, [join(root, 'scripts/chaos.js'), ...args], {
+  const launcher = join(root, 'scripts/run-typescript.js');
+  const child = spawn(process.execPath, [launcher, 'test/chaos/main.ts', ...args], {
     env: { ...process.env, TMPDIR: folder },
   });
   let output = '';

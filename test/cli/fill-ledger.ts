@@ -1,3 +1,5 @@
+import type { TestDatabase } from '../support/database.js';
+
 const BATCH = 50_000;
 const DIGITS = `(${[...Array(10).keys()].map((digit) => `SELECT ${digit} AS d`).join(' UNION ')})`;
 
@@ -5,7 +7,12 @@ const DIGITS = `(${[...Array(10).keys()].map((digit) => `SELECT ${digit} AS d`).
  * Appends sound records and their totals. Each bills 100 characters at 20 a million, and the
  * date of admission moves on from 2024-01-01 by one day every `perDay` records.
  */
-export async function fillLedger(query, { accountId, keyId }, count, perDay = 200) {
+export async function fillLedger(
+  query: TestDatabase['query'],
+  { accountId, keyId }: { accountId: string; keyId: string },
+  count: number,
+  perDay = 200,
+) {
   const [{ sequence }] = await query('SELECT sequence FROM ledger_head');
   const head = Number(sequence);
   for (let done = 0; done < count; done += BATCH) {

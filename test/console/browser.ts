@@ -18,7 +18,7 @@ export function launch() {
   });
 }
 
-/** The console in a browser profile of its own. It notes whatever a sound page never does. */
+/** The console in a browser profile of its own. It collects errors and foreign requests as `faults`. */
 export class Tab {
   faults = [];
   urls = [];
@@ -51,7 +51,7 @@ export class Tab {
     return texts.join(' ').replace(/\s+/g, ' ').trim();
   }
 
-  /** Waits for a text, and on giving up says what stood there. */
+  /** Waits for a text, and on a timeout reports the text that was there. */
   async shows(selector, wanted) {
     const matches = (text) => (wanted instanceof RegExp ? wanted.test(text) : text === wanted);
     await until(async () => matches(await this.text(selector))).catch(async () =>

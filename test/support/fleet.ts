@@ -35,10 +35,26 @@ export class Fleet {
   }
 
   /** Resolves once the process serves. */
-  start(role: string, env: Environment = {}, options: FanfoldOptions = {}) {
-    const node = new FanfoldProcess(['serve'], { ...this.env, ROLE: role, ...env }, options);
-    this.processes.push(node);
-    return node.serving();
+  start(role: string, env?: Environment, options?: FanfoldOptions) {
+    return this.launch(role, env, options).serving();
+  }
+
+  /** Returns at once, while the process is still starting. */
+  launch(role: string, env?: Environment, options?: FanfoldOptions) {
+    return this.add(new FanfoldProcess(['serve'], { ...this.env, ROLE: role, ...env }, options));
+  }
+
+  /** Has any other process end with the fleet. */
+  add<T extends TestProcess>(process: T) {
+    this.processes.push(process);
+    return process;
+  }
+
+  /** Sends SIGTERM to the processes of these roles, or to all, and waits for them to exit. */
+  async stop(...roles: string[]) {
+    const stopping = this.processes.filter(({ role }) => !roles.length || roles.includes(role));
+    this.processes = this.processes.filter((one) => !stopping.includes(one));
+    await Promise.all(stopping.map((one) => one.stop()));
   }
 
   admin(api: { url: string }) {

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { until } from './until.js';
 
@@ -19,17 +19,37 @@ export interface FanfoldOptions {
 
 /** A child process whose output is kept. It sees PATH, `env` and no other variable. */
 export class TestProcess {
+  static readonly #running = new Set<TestProcess>();
+  static #mayStart = true;
+
+  /** What it is in its fleet, such as `worker` or `redis`. */
+  readonly role: string;
   readonly child: ChildProcessWithoutNullStreams;
   /** The exit code, or the signal that ended it. */
   readonly exited: Promise<number | NodeJS.Signals>;
+  /** The signal that `stop` sent, if the process was still running then. */
+  stoppedWith: NodeJS.Signals | null = null;
   stdout = '';
   stderr = '';
 
   constructor(program: string, args: string[], env: Environment = {}, cwd = tmpdir()) {
-    this.child = spawn(program, args, { cwd, env: { PATH: process.env.PATH, ...env } });
+    if (!TestProcess.#mayStart) throw new Error('The program is ending.');
+    this.role = String(env.ROLE ?? basename(program));
+    this.child = spawn(program, args, {
+      cwd,
+      env: { PATH: process.env.PATH, ...env } as NodeJS.ProcessEnv,
+    });
     this.child.stdout.setEncoding('utf8').on('data', (text) => (this.stdout += text));
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);
+    TestProcess.#running.add(this);
+    this.child.once('close', () => TestProcess.#running.delete(this));
+  }
+
+  /** Kills every process and refuses new ones, which work that was cut short may still ask for. */
+  static async killAllForGood() {
+    TestProcess.#mayStart = false;
+    await Promise.all([...TestProcess.#running].map((one) => one.stop('SIGKILL')));
   }
 
   get pid() {
@@ -53,11 +73,23 @@ export class TestProcess {
     }, 60_000);
   }
 
+  /** Makes any exit that `stop` did not ask for an uncaught error. */
+  failOnCrash() {
+    void this.exited.then((exit) => {
+      if (this.stoppedWith) return;
+      throw new Error(
+        `The ${this.role} process ended with ${exit}:\n${this.output.slice(-20_000)}`,
+      );
+    });
+    return this;
+  }
+
   signal(name: NodeJS.Signals) {
     this.child.kill(name);
   }
 
   stop(signal: NodeJS.Signals = 'SIGTERM') {
+    if (this.running) this.stoppedWith = signal;
     this.signal(signal);
     return this.exited;
   }

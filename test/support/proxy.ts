@@ -10,7 +10,7 @@ export class DatabaseProxy {
   connections = 0;
   #sockets = new Set<Socket>();
   #frozen = false;
-  #trap?: { patterns: RegExp[]; delivered: boolean; sprung: () => void };
+  #plannedCut?: { patterns: RegExp[]; delivered: boolean; onCut: () => void };
   #server = createServer({ noDelay: true }, (client) => this.#relay(client));
 
   async start(databaseUrl: string) {
@@ -42,7 +42,7 @@ export class DatabaseProxy {
    * server if `delivered`; its answer never comes back. Resolves at the cut.
    */
   cutAt(patterns: RegExp[], { delivered = false }) {
-    return new Promise<void>((sprung) => (this.#trap = { patterns, delivered, sprung }));
+    return new Promise<void>((onCut) => (this.#plannedCut = { patterns, delivered, onCut }));
   }
 
   async stop() {
@@ -57,14 +57,14 @@ export class DatabaseProxy {
     let matched = 0;
     this.connections++;
     client.on('data', (chunk) => {
-      const [text, trap] = [chunk.toString('latin1'), this.#trap];
+      const [text, cut] = [chunk.toString('latin1'), this.#plannedCut];
       this.sent.push(text.slice(0, 2000));
       if (this.sent.length > 2000) this.sent.splice(0, 1000);
-      if (trap?.patterns[matched]?.test(text) && ++matched === trap.patterns.length) {
-        this.#trap = undefined;
+      if (cut?.patterns[matched]?.test(text) && ++matched === cut.patterns.length) {
+        this.#plannedCut = undefined;
         server.removeAllListeners('data').once('data', () => server.destroy());
-        if (!trap.delivered) server.destroy();
-        server.once('close', trap.sprung);
+        if (!cut.delivered) server.destroy();
+        server.once('close', cut.onCut);
       }
       server.write(chunk);
     });

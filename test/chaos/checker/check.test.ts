@@ -5,21 +5,21 @@ import { cleanRun } from './clean-run.js';
 const set = Object.assign;
 const segmentOfA = (facts, read) => facts.exchanges[read].view.segments[0];
 
-/** For each check, the ways of spoiling the clean run that it must notice. */
-const SPOILERS = {
+/** For each check, the ways of corrupting the clean run that it must notice. */
+const CORRUPTIONS = {
   'an admitted request has exactly one record': {
     none: (f) => f.ledger.shift(),
     two: (f) => f.ledger.push({ ...f.ledger[0], sequence: 4 }),
     'none, and only the engine saw it': (f) =>
-      f.calls.push({ ...f.calls[3], order: 'd', requestId: 'X' }),
+      f.calls.push({ ...f.calls[3], submission: 'd', requestId: 'X' }),
   },
-  'an order is admitted once, however often it is sent': {
+  'a submission is admitted once, however often it is sent': {
     'run twice': (f) => f.calls.push({ ...f.calls[0], requestId: 'X' }),
     'billed for an unknown outcome too': (f) =>
-      f.exchanges.push({ ...f.exchanges[4], order: 'a', status: 503, maybeId: 'D' }),
+      f.exchanges.push({ ...f.exchanges[4], submission: 'a', status: 503, maybeId: 'D' }),
   },
   'a refused request is neither run nor billed': {
-    run: (f) => f.calls.push({ ...f.calls[3], order: 'c', requestId: 'C' }),
+    run: (f) => f.calls.push({ ...f.calls[3], submission: 'c', requestId: 'C' }),
   },
   'every record belongs to a request that was sent': {
     'a refused send': (f) => set(f.exchanges[4], { status: 503, code: 'unavailable' }),
@@ -103,12 +103,12 @@ const SPOILERS = {
     },
   },
   'no process exits by itself, and SIGTERM ends one cleanly': {
-    'by itself': (f) => set(f.lives[0], { asked: null }),
-    'with an error': (f) => set(f.lives[0], { exit: 1 }),
-    'at its start': (f) => set(f.lives[0], { asked: null, served: false, exit: 1 }),
+    'by itself': (f) => set(f.processes[0], { stoppedWith: null }),
+    'with an error': (f) => set(f.processes[0], { exit: 1 }),
+    'at its start': (f) => set(f.processes[0], { stoppedWith: null, served: false, exit: 1 }),
   },
   "no log holds users' text": {
-    "a process's": (f) => set(f.lives[0], { log: 'cannot store "a secret"' }),
+    "a process's": (f) => set(f.processes[0], { log: 'cannot store "a secret"' }),
     "the database's": (f) => set(f, { serverLog: 'secret' }),
   },
   'the work tables end empty': {
@@ -129,7 +129,7 @@ const HARMLESS = {
   'a refunded attempt whose number is used again': (f) =>
     f.calls.push({ ...f.calls[0], answer: 'ONE 2, handed back' }),
   'a start that failed during an outage': (f) => {
-    set(f.lives[0], { asked: null, served: false, exit: 1 });
+    set(f.processes[0], { stoppedWith: null, served: false, exit: 1 });
     f.faults.push({ target: 'database', how: 'kill', from: 100, to: 800 });
   },
 };
@@ -146,8 +146,8 @@ describe('the chaos checker', () => {
   });
 
   describe.each(Object.keys(CHECKS))('%s', (name) => {
-    it.each(Object.entries(SPOILERS[name]))('fails on: %s', (_, spoil) => {
-      expect(brokenBy(spoil)).toContain(name);
+    it.each(Object.entries(CORRUPTIONS[name]))('fails on: %s', (_, corrupt) => {
+      expect(brokenBy(corrupt)).toContain(name);
     });
   });
 });

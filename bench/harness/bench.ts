@@ -1,0 +1,36 @@
+import { Fleet } from '../../test/support/fleet.js';
+import type { Environment } from '../../test/support/process.js';
+import type { TestServer } from '../../test/support/server.js';
+import type { Options } from './options.js';
+import type { MeasuredProcess } from './usage.js';
+
+/** What a scenario is given: the options, and a database server to open fleets on. */
+export class Bench {
+  readonly #fleets: Fleet[] = [];
+
+  constructor(
+    readonly options: Options,
+    readonly server: TestServer,
+    /** Set if a scenario that runs the peers was asked for. */
+    readonly redisPath?: string,
+  ) {}
+
+  get mysqld(): MeasuredProcess {
+    return { role: 'mysqld', pid: this.server.pid };
+  }
+
+  /** The fleet is closed when the scenario ends. */
+  async openFleet(env?: Environment) {
+    const fleet = new Fleet();
+    this.#fleets.push(fleet);
+    return fleet.open(env, this.server.url);
+  }
+
+  async closeFleets() {
+    for (const fleet of this.#fleets.splice(0)) {
+      // A killed process would not write its CPU profile.
+      await fleet.stop();
+      await fleet.close();
+    }
+  }
+}

@@ -1,0 +1,77 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+
+const USUAL = [
+  'throughput',
+  'latency',
+  'scaling',
+  'ceiling',
+  'backlog',
+  'waiters',
+  'idle',
+  'apertium',
+  'admission',
+  'split',
+  'export',
+];
+const ALL = [...USUAL, 'release', 'soak'];
+
+const USAGE = `Usage: npm run bench -- [scenario...] [options]
+
+Scenarios: ${USUAL.join(' ')}
+           and, only when named, release soak
+
+  --repeats N     measurements of each figure (3)
+  --seconds S     the length of one measurement (5; for soak, 600)
+  --chart FILE    write the result of throughput as an SVG
+  --cpu-prof DIR  write CPU profiles of Fanfold's processes
+
+Exits with 1 if an answer is wrong or a goal is missed.`;
+
+export type Options = ReturnType<typeof parse>;
+
+function parse() {
+  const text = { type: 'string' } as const;
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      repeats: text,
+      seconds: text,
+      chart: text,
+      'cpu-prof': text,
+      help: { type: 'boolean' },
+    },
+  });
+  if (values.help) {
+    console.log(USAGE);
+    process.exit(0);
+  }
+  const count = (name: 'repeats' | 'seconds', usual: number) => {
+    if (values[name] === undefined) return usual;
+    if (/^[1-9]\d*$/.test(values[name])) return Number(values[name]);
+    throw new Error(`--${name} must be a whole number from 1, not "${values[name]}".`);
+  };
+  const scenarios = positionals.length > 0 ? positionals : USUAL;
+  const unknown = scenarios.find((name) => !ALL.includes(name));
+  if (unknown !== undefined) throw new Error(`There is no scenario "${unknown}".`);
+  if (values.chart && !scenarios.includes('throughput')) {
+    throw new Error('--chart needs the scenario throughput.');
+  }
+  return {
+    scenarios,
+    repeats: count('repeats', 3),
+    seconds: count('seconds', 5),
+    soakSeconds: count('seconds', 600),
+    chart: values.chart && resolve(values.chart),
+    cpuProf: values['cpu-prof'] && resolve(values['cpu-prof']),
+  };
+}
+
+export function readOptions(): Options {
+  try {
+    return parse();
+  } catch (error) {
+    console.error(`${(error as Error).message}\n\n${USAGE}`);
+    process.exit(2);
+  }
+}

@@ -1,0 +1,57 @@
+// What processes and the database server use, as seen from outside them.
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestDatabase } from '../../test/support/database.js';
+
+export interface MeasuredProcess {
+  role: string;
+  pid: number;
+}
+
+/** Linux reports processor time in hundredths of a second. */
+const TICK_MICROS = 10_000;
+
+const LOAD_GENERATOR = { role: 'load', pid: process.pid };
+
+function cpuMicros({ pid }: MeasuredProcess) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
+  return (Number(fields[11]) + Number(fields[12])) * TICK_MICROS;
+}
+
+/** Returns a function that gives the processor time since now, by role, in µs a segment. */
+export function watchCpu(processes: MeasuredProcess[]) {
+  const watched = [...processes, LOAD_GENERATOR];
+  const before = watched.map(cpuMicros);
+  return (segments: number) => {
+    const roles: Record<string, number> = {};
+    for (const [at, one] of watched.entries()) {
+      roles[one.role] = (roles[one.role] ?? 0) + (cpuMicros(one) - before[at]) / segments;
+    }
+    return { ...roles, all: Object.values(roles).reduce((sum, micros) => sum + micros) };
+  };
+}
+
+export function memoryMb({ pid }: MeasuredProcess) {
+  const status = readFileSync(`/proc/${pid}/status`, 'utf8');
+  const read = (field: string) =>
+    (Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)![1]) * 1024) / 1e6;
+  return { resident: read('VmRSS'), peak: read('VmHWM') };
+}
+
+/** Statements and pings a second from all the server's clients, so run one process at a time. */
+export async function queryRate(db: TestDatabase, seconds: number) {
+  const session = await db.begin();
+  const count = async () => {
+    const rows = await session.query(
+      "SHOW GLOBAL STATUS WHERE Variable_name IN ('Questions', 'Com_admin_commands')",
+    );
+    return rows.reduce((sum, { Value }) => sum + Number(Value), 0);
+  };
+  const before = await count();
+  const startedAt = performance.now();
+  await sleep(seconds * 1000);
+  const queries = (await count()) - before - 1;
+  const rate = queries / ((performance.now() - startedAt) / 1000);
+  await session.rollback();
+  return rate;
+}

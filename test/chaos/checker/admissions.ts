@@ -1,0 +1,53 @@
+import { indexBy } from './cases.js';
+
+export const ADMISSIONS = {
+  *'an admitted request has exactly one record'({ ledger }, cases) {
+    const recordsOf = indexBy(ledger, ({ requestId }) => requestId);
+    for (const id of cases.flatMap(({ admitted }) => admitted)) {
+      if (recordsOf(id).length !== 1) yield `request ${id} has ${recordsOf(id).length} records`;
+    }
+  },
+
+  *'a submission is admitted once, however often it is sent'(_, cases) {
+    for (const { submission, admitted, records } of cases) {
+      const ids = new Set([...admitted, ...records.map(({ requestId }) => requestId)]);
+      if (ids.size > 1) yield `submission ${submission.id} became ${[...ids].join(' and ')}`;
+    }
+  },
+
+  *'a refused request is neither run nor billed'(_, cases) {
+    for (const { submission, refused, admitted } of cases) {
+      if (refused && admitted.length > 0) yield `submission ${submission.id} became ${admitted[0]}`;
+    }
+  },
+
+  /**
+   * A request whose reply was lost and that never reached the engine has an id that nobody saw.
+   * Its record must bill nothing, and each such send can account for one record only.
+   */
+  *'every record belongs to a request that was sent'({ ledger }, cases) {
+    const known = new Set(cases.flatMap(({ records }) => records));
+    const unanswered = indexBy(
+      cases.filter(
+        ({ exchanges, records }) =>
+          records.length === 0 &&
+          exchanges.some(({ kind, code }) => kind === 'send' && /^(broken|hung)/.test(code)),
+      ),
+      ({ submission }) => `${submission.accountId} ${submission.sources.length}`,
+    );
+    for (const record of ledger.filter((record) => !known.has(record))) {
+      const empty = record.billedSegments + record.inputCharacters + record.outputCharacters === 0;
+      if (empty && unanswered(`${record.accountId} ${record.totalSegments}`).pop()) continue;
+      yield `record ${record.sequence} is for the unknown request ${record.requestId}`;
+    }
+  },
+
+  *'an admitted request is always found'(_, cases) {
+    for (const { exchanges, replies } of cases) {
+      for (const { status, asked, from } of exchanges) {
+        const seen = replies.some(({ view, to }) => view.id === asked && to < from);
+        if (status === 404 && seen) yield `request ${asked} was a 404 after it was shown`;
+      }
+    }
+  },
+};

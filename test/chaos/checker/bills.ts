@@ -1,0 +1,131 @@
+import { characters, indexBy, sum } from './cases.js';
+
+const MEASURES = ['billedSegments', 'inputCharacters', 'outputCharacters'];
+
+/**
+ * The least and the most that a submission may be billed. A segment that a caller saw done must be
+ * billed, and one seen failed must not. Any other may be, if the engine answered its last claim.
+ */
+function boundsOf({ submission, replies, answersTo }) {
+  const [least, open] = [[], []];
+  for (const [index, source] of submission.sources.entries()) {
+    const seen = replies.map(({ view }) => view.segments[index]);
+    const done = seen.find((segment) => segment?.status === 'done');
+    const answers = answersTo(index).filter(({ superseded }) => !superseded);
+    const billFor = (results) => ({
+      billedSegments: 1,
+      inputCharacters: characters(source),
+      outputCharacters: Math.max(...results.map(characters)),
+    });
+    if (done) least.push(billFor([done.result ?? '']));
+    else if (answers.length > 0 && !seen.some((segment) => segment?.status === 'failed')) {
+      open.push(billFor(answers.map(({ answer }) => answer)));
+    }
+  }
+  return { least, most: [...least, ...open] };
+}
+
+function* outOfBounds(cases, bound, isBeyond) {
+  for (const one of cases) {
+    const bills = boundsOf(one)[bound];
+    for (const record of one.records) {
+      for (const measure of MEASURES) {
+        const limit = sum(bills, (bill) => bill[measure]);
+        if (!isBeyond(record[measure], limit)) continue;
+        yield `${record.requestId} has ${measure} ${record[measure]}; the ${bound} is ${limit}`;
+      }
+    }
+  }
+}
+
+export const BILLS = {
+  'a record covers all that a caller saw done': (_, cases) =>
+    outOfBounds(cases, 'least', (billed, least) => billed < least),
+
+  'a record covers no more than the engine answered': (_, cases) =>
+    outOfBounds(cases, 'most', (billed, most) => billed > most),
+
+  *'a record has the account, size and outcome of its request'(_, cases) {
+    for (const { submission, replies, records } of cases) {
+      for (const { requestId, accountId, totalSegments, outcome } of records) {
+        const right =
+          accountId === submission.accountId &&
+          totalSegments === submission.sources.length &&
+          replies.every(({ view }) => ['active', outcome].includes(view.status));
+        if (!right) yield `${requestId}: ${outcome}, ${totalSegments} segments, for ${accountId}`;
+      }
+    }
+  },
+
+  *'an amount is the characters at the price, rounded down'({ ledger, rules: { price } }) {
+    for (const record of ledger) {
+      const input = BigInt(record.inputCharacters) * BigInt(price.inputMicrosPerMillion);
+      const output = BigInt(record.outputCharacters) * BigInt(price.outputMicrosPerMillion);
+      const due = { ...price, amountMicros: String((input + output) / 1_000_000n) };
+      for (const field of differences(due, record)) {
+        yield `${record.requestId} has ${field} ${record[field]}, not ${due[field]}`;
+      }
+    }
+  },
+
+  *'sequences have no gaps'({ ledger }) {
+    for (const [at, { sequence }] of ledger.entries()) {
+      const before = ledger[at - 1]?.sequence ?? 0;
+      if (sequence !== before + 1) yield `${sequence} follows ${before}`;
+    }
+  },
+
+  *'a reader that follows the cursor gets every record once, in order'({ ledger, followed }) {
+    for (let at = 0; at < Math.max(ledger.length, followed.length); at++) {
+      const [kept, read] = [ledger[at]?.sequence, followed[at]?.sequence];
+      if (kept !== read) return yield `it got ${read ?? 'nothing'} for ${kept ?? 'nothing'}`;
+    }
+  },
+
+  *'a record that was shown never changes'({ ledger, followed, exchanges }) {
+    const recordsOf = indexBy(ledger, ({ requestId }) => requestId);
+    for (const shown of [...followed, ...exchanges.flatMap(({ record }) => record ?? [])]) {
+      for (const kept of recordsOf(shown.requestId)) {
+        // Customers are not shown the sequence.
+        for (const field of differences(kept, { sequence: kept.sequence, ...shown })) {
+          yield `${kept.requestId} had ${field} ${shown[field]}, and now has ${kept[field]}`;
+        }
+      }
+    }
+  },
+
+  *'no quota is exceeded'({ accounts, ledger }) {
+    for (const { id, monthlyCharacterLimit: limit } of accounts) {
+      const own = ledger.filter(({ accountId }) => accountId === id);
+      const monthOf = ({ requestedAt }) => requestedAt.slice(0, 7);
+      const recordsOf = indexBy(own, monthOf);
+      for (const month of new Set(own.map(monthOf))) {
+        const used = sum(recordsOf(month), ({ inputCharacters }) => inputCharacters);
+        if (limit !== null && used > limit) yield `account ${id} used ${used} of ${limit}`;
+      }
+    }
+  },
+
+  *'usage and the quota used equal the ledger'({ accounts, ledger }) {
+    for (const { id, usage, quotaUsed } of accounts) {
+      const own = ledger.filter(({ accountId }) => accountId === id);
+      const due = {
+        requests: own.length,
+        inputCharacters: sum(own, ({ inputCharacters }) => inputCharacters),
+        outputCharacters: sum(own, ({ outputCharacters }) => outputCharacters),
+        amountMicros: String(
+          own.reduce((total, record) => total + BigInt(record.amountMicros), 0n),
+        ),
+      };
+      due.quotaUsed = due.inputCharacters;
+      const shown = { ...usage, quotaUsed };
+      for (const field of differences(due, shown)) {
+        yield `account ${id} has ${field} ${shown[field]}; the ledger has ${due[field]}`;
+      }
+    }
+  },
+};
+
+function differences(wanted, found) {
+  return Object.keys(wanted).filter((field) => wanted[field] !== found[field]);
+}

@@ -1,0 +1,17 @@
+// Judges a run from its facts alone. It imports nothing from the service, so it cannot share a bug.
+import { ADMISSIONS } from './admissions.js';
+import { BILLS } from './bills.js';
+import { casesOf } from './cases.js';
+import { RESULTS } from './results.js';
+import { SERVICE } from './service.js';
+
+/** Each check is named for what must hold, and yields a line for each violation. */
+export const CHECKS = { ...ADMISSIONS, ...RESULTS, ...BILLS, ...SERVICE };
+
+/** `clean-run.ts` shows the shape of the facts. */
+export function check(facts) {
+  const cases = casesOf(facts);
+  return Object.entries(CHECKS).flatMap(([name, find]) =>
+    [...new Set(find(facts, cases))].map((detail) => ({ check: name, detail })),
+  );
+}

@@ -1,0 +1,84 @@
+import { sum } from './cases.js';
+
+/** What the contract allows past a deadline when the database is unreachable. */
+const OUTAGE_MS = 2000;
+/** A process notices a cut connection only when it next uses it. */
+const NOTICE_MS = 1000;
+
+const EXPECTED = {
+  send: [200, 202, 402, 410, 429, 503],
+  read: [200, 404, 410, 503],
+  cancel: [200, 404, 410, 503],
+  ledger: [200, 503],
+  usage: [200, 503],
+};
+
+function overlap(a, b) {
+  return Math.max(0, Math.min(a.to, b.to) - Math.max(a.from, b.from));
+}
+
+export const SERVICE = {
+  *'no caller gets a 500, or any status that its call cannot have'({ exchanges }) {
+    for (const { kind, node, status, code } of exchanges) {
+      if (status === null || EXPECTED[kind].includes(status)) continue;
+      yield `${node} answered a ${kind} with ${status} ${code}`;
+    }
+  },
+
+  *'no caller is left without an answer'({ exchanges }) {
+    for (const { kind, node, code, from, to } of exchanges) {
+      if (code === 'hung')
+        yield `${node} left a ${kind} unanswered for ${Math.round(to - from)} ms`;
+    }
+  },
+
+  /** The time before admission and the time after it are each held to the deadline. */
+  *'a send is answered by its deadline'({ faults, rules }, cases) {
+    const pauses = faults.filter(({ how }) => how === 'pause');
+    for (const { submission, exchanges, records } of cases) {
+      const allowed = submission.deadlineMs + OUTAGE_MS + rules.marginMs;
+      for (const { kind, node, from, to, status, code } of exchanges) {
+        if (kind !== 'send') continue;
+        const admittedAt = Date.parse(records[0]?.requestedAt);
+        const split = admittedAt > from && admittedAt < to ? admittedAt : from;
+        const own = pauses.filter(({ target }) => target === node);
+        const running = (span) => span.to - span.from - sum(own, (pause) => overlap(pause, span));
+        const took = Math.round(
+          Math.max(running({ from, to: split }), running({ from: split, to })),
+        );
+        if (took <= allowed) continue;
+        yield `${node} took ${took} ms to answer submission ${submission.id} (${code ?? status}), whose deadline was ${submission.deadlineMs} ms`;
+      }
+    }
+  },
+
+  /** A process that cannot reach the database as it starts is meant to exit and say so. */
+  *'no process exits by itself, and SIGTERM ends one cleanly'({ processes, faults }) {
+    const outages = faults
+      .filter(({ target }) => target === 'database')
+      .map(({ from, to }) => ({ from, to: to + NOTICE_MS }));
+    for (const entry of processes) {
+      const { name, stoppedWith, exit, served, log } = entry;
+      if (stoppedWith === 'SIGKILL' || (stoppedWith === 'SIGTERM' && exit === 0)) continue;
+      if (!served && exit === 1 && outages.some((outage) => overlap(outage, entry) > 0)) continue;
+      yield `${name} ended with ${exit} ${stoppedWith ? `after ${stoppedWith}` : 'by itself'}: ${log.slice(-600)}`;
+    }
+  },
+
+  *"no log holds users' text"({ processes, serverLog, rules }) {
+    for (const { name, log } of [...processes, { name: 'the database', log: serverLog }]) {
+      const at = log.indexOf(rules.canary);
+      if (at >= 0) yield `${name} logged ${log.slice(Math.max(0, at - 200), at + 50)}`;
+    }
+  },
+
+  *'the work tables end empty'({ leftovers }) {
+    for (const [table, rows] of Object.entries(leftovers)) {
+      if (rows > 0) yield `${table} has ${rows} rows`;
+    }
+  },
+
+  *'fanfold audit passes'({ audit }) {
+    if (audit.exit !== 0) yield `it ended with ${audit.exit}: ${audit.output}`;
+  },
+};

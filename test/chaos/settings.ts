@@ -1,0 +1,23 @@
+/** Short, so that leases run out, calls time out and requests are settled many times in a run. */
+export const SETTINGS = {
+  LEASE_MS: 1500,
+  SEGMENT_TIMEOUT_MS: 4000,
+  MAX_ATTEMPTS: 3,
+  RETENTION_MS: 3000,
+  ASYNC_RETENTION_MS: 4000,
+  SHUTDOWN_GRACE_MS: 800,
+  WORKER_CONCURRENCY: 150,
+  // The level that has the most chances to leak text.
+  LOG_LEVEL: 'debug',
+};
+
+export const ROLES = { api: 2, worker: 3, settler: 2 };
+
+/** Not round, so that nearly every amount has a fraction to round down. */
+export const PRICE = { inputMicrosPerMillion: '20333337', outputMicrosPerMillion: '7000019' };
+
+/** A marker in every segment, answer and engine error. A log that has it has leaked users' text. */
+export const CANARY = 'zqconfidential';
+
+/** A call, or a process that is stopping, counts as hung after this long. */
+export const GIVE_UP_MS = 45_000;
