@@ -1,14 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
-import { PrivateServer } from '../../src/cli/local/private-server.js';
 import { Fleet } from '../support/fleet.js';
+import { TestServer } from '../support/server.js';
 import { until } from '../support/until.js';
 
 // A server of its own, to stop and kill, with defaults and clocks that must change nothing.
-const folder = mkdtempSync(join(tmpdir(), 'fanfold-faults-'));
-const server = new PrivateServer(folder, {
+const server = new TestServer({
   args: [
     '--default-time-zone=+09:30',
     '--sql-mode=NO_BACKSLASH_ESCAPES,ANSI_QUOTES',
@@ -46,8 +42,7 @@ beforeAll(async () => {
 afterEach(() => engine.reset());
 afterAll(async () => {
   await fleet.close();
-  await server.stop('SIGKILL');
-  rmSync(folder, { recursive: true });
+  await server.remove();
 });
 
 it("takes its times from the database's UTC clock, and keeps text as text", async () => {

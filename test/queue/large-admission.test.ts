@@ -1,18 +1,14 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import { AccountsService } from '../../src/accounts/accounts.service.js';
-import { PrivateServer } from '../../src/cli/local/private-server.js';
 import { Connection } from '../../src/database/connection.js';
 import { Core, ORDER } from '../support/core.js';
 import { TestDatabase } from '../support/database.js';
+import { TestServer } from '../support/server.js';
 
 const SEGMENTS = 20_000;
 
 // A server of its own: only a server-wide counter shows the rows that a read steps over.
-const folder = mkdtempSync(join(tmpdir(), 'fanfold-admission-'));
-const server = new PrivateServer(folder);
+const server = new TestServer();
 const core = new Core();
 
 beforeAll(async () => {
@@ -22,8 +18,7 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await core.close();
-  await server.stop('SIGKILL');
-  rmSync(folder, { recursive: true, force: true });
+  await server.remove();
 });
 
 /** Stepping over a row costs at least one page. */
