@@ -73,6 +73,10 @@ describe('decode', () => {
         'Line 2 of the file is not valid UTF-8',
         Buffer.concat([Buffer.from('é ü\n'), Buffer.of(0xe9)]),
       ],
+      [
+        'Line 3 of the file is not valid UTF-8',
+        Buffer.concat([Buffer.from(`${RUSSIAN}\n`), Buffer.of(0xe9), Buffer.from(RUSSIAN)]),
+      ],
       ['Line 1 of the file is not valid UTF-8', encode('café', 'windows-1252'), 'utf-8'],
       ['Line 1 of the file is not valid UTF-16LE', utf16('\ufeffcut').subarray(0, -1)],
       ['Line 2 of the file has a NUL', Buffer.from('We row out.\nWe fish.\0\nWe go home.\0\n')],

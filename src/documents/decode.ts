@@ -55,13 +55,19 @@ function charsetOf(bytes: Uint8Array, head: string, format: Format): string {
   // Editors that convert a page leave its meta tag behind, and nothing is valid UTF-8 by chance.
   if (isUtf8(bytes) && !isAscii(bytes)) return 'utf-8';
   if (declared && declared !== 'replacement') return declared;
-  if (isAscii(bytes)) return 'utf-8';
+  if (isAscii(bytes) || isDamagedUtf8(bytes)) return 'utf-8';
   const { encoding } = chardet.detect(bytes, {
     includeEncodings: DETECTABLE,
     maxBytes: bytes.length,
   });
   if (encoding === null) throw unreadable(BINARY);
   return LABELS[encoding] ?? encoding;
+}
+
+/** The detector would pick a legacy charset, with no less confidence than when it is right. */
+function isDamagedUtf8(bytes: Uint8Array): boolean {
+  const beyondAscii = new TextDecoder().decode(bytes).replace(/[\0-\x7f]+/g, '');
+  return beyondAscii.replaceAll('\ufffd', '').length > 0.7 * beyondAscii.length;
 }
 
 function decodeStrictly(bytes: Uint8Array, charset: string): string {
