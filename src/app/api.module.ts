@@ -5,12 +5,11 @@ import { CompatModule } from '../compat/compat.module.js';
 import { CatalogController } from '../engines/catalog/catalog.controller.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { RequestsModule } from '../requests/requests.module.js';
-import { ConsoleController } from './console/console.controller.js';
 import { QueueController } from './monitoring/queue.controller.js';
 
 /** The root of `ROLE=api`. */
 @Module({
   imports: [AccountsModule, BillingModule, CatalogModule, RequestsModule, CompatModule],
-  controllers: [CatalogController, ConsoleController, QueueController],
+  controllers: [CatalogController, QueueController],
 })
 export class ApiModule {}

@@ -15,6 +15,7 @@ import { loadSettings } from '../platform/settings/settings.module.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { AppModule } from './app.module.js';
+import { serveConsole } from './console.js';
 
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
 const KEEP_ALIVE_MS = 75_000;
@@ -61,6 +62,7 @@ async function listen(app: NestExpressApplication, settings: Settings): Promise<
   app.disable('x-powered-by').disable('etag');
   app.useGlobalFilters(new ProblemFilter()).useGlobalPipes(new FieldsPipe());
   if (api) serveOpenApi(app);
+  if (api) serveConsole(app);
   await app.init();
 
   const [name, port] = api ? ['PORT', settings.port] : ['OPS_PORT', settings.opsPort];
