@@ -1,13 +1,14 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { prepare, root, STOP_SIGNALS } from './prepare.js';
 
 await prepare();
+const { default: which } = await import('which');
 const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
-const { Installer, isProgram } = await import('../dist/src/cli/local/installer.js');
+const { Installer } = await import('../dist/src/cli/local/installer.js');
 const { provideMysqld } = await import('../dist/src/cli/local/mysqld.js');
 const { PrivateServer } = await import('../dist/src/cli/local/private-server.js');
 const { signalGroup, spawnGroup } = await import('../dist/src/cli/local/processes.js');
@@ -64,7 +65,7 @@ try {
 async function provideChromium(installer) {
   const given = installer.env.string('CHROMIUM_PATH');
   if (given !== undefined) {
-    if (isProgram(given)) return given;
+    if (which.sync(resolve(given), { nothrow: true })) return given;
     throw new SetupError(`CHROMIUM_PATH must be the path of a program, not "${given}"`);
   }
   if (installer.find(CHROMIUM_NAMES).length === 0) {

@@ -1,8 +1,9 @@
 /** What could move a terminal's cursor, restyle it or reorder a line. */
 const CONTROL = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 
-export type Cell = string | number | boolean | Date | null;
-export type Columns<T> = Record<string, (row: T) => Cell>;
+type Cell = string | number | boolean | Date | null;
+/** Under each heading, a field of the row or a function of it. */
+export type Columns<T> = Record<string, keyof T | ((row: T) => Cell)>;
 
 /** The escapes are JSON's, so a line of JSON keeps its meaning. */
 export function printable(text: string): string {
@@ -21,7 +22,7 @@ export function complain(message: string): void {
 export function table<T>(rows: T[], columns: Columns<T>): string[] {
   const lines = [
     Object.keys(columns),
-    ...rows.map((row) => Object.values(columns).map((cell) => textOf(cell(row)))),
+    ...rows.map((row) => Object.values(columns).map((column) => textOf(row, column))),
   ];
   const widths = Object.keys(columns).map((_, at) =>
     lines.reduce((width, cells) => Math.max(width, cells[at]?.length ?? 0), 0),
@@ -30,7 +31,8 @@ export function table<T>(rows: T[], columns: Columns<T>): string[] {
   return lines.map((cells) => cells.map((text, at) => text.padEnd(widths[at] ?? 0)).join('  '));
 }
 
-function textOf(cell: Cell): string {
+function textOf<T>(row: T, column: Columns<T>[string]): string {
+  const cell = typeof column === 'function' ? column(row) : (row[column] as Cell);
   if (cell instanceof Date) return `${cell.toISOString().slice(0, 19)}Z`;
   if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
   return String(cell ?? '-');

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterAll, afterEach } from '@jest/globals';
 import { createConnection } from 'mysql2/promise';
-import { shellWord } from '../../src/cli/local/installer.js';
+import { quote as shellWord } from 'shlex';
 import { identifyProcess, signalGroup } from '../../src/cli/local/processes.js';
 import { until } from '../support/until.js';
 

@@ -2,9 +2,10 @@ import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, jest, test } from '@jest/globals';
-import { databaseFolder, runningDatabaseUrl } from '../../src/cli/local/data-dir.js';
+import { databaseFolder } from '../../src/cli/local/data-dir.js';
 import { PrivateServer } from '../../src/cli/local/private-server.js';
 import { signalGroup } from '../../src/cli/local/processes.js';
+import { runningDatabaseUrl } from '../../src/cli/local/shared-server.js';
 import { TestDatabase } from '../support/database.js';
 import { until } from '../support/until.js';
 import {

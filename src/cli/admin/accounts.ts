@@ -2,19 +2,19 @@ import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import type { Account } from '../../database/entities/account.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
+import { WHOLE_LIST } from '../../platform/http/paging.js';
 import { UsageError } from '../failure.js';
 import { type Columns, table } from '../output.js';
 import { idOf } from './arguments.js';
 import type { Session } from './session.js';
-import { wholeList } from './whole-list.js';
 
 const COLUMNS: Columns<Account> = {
-  ID: (account) => account.id,
-  CREATED: (account) => account.createdAt,
-  'CHARACTERS/MONTH': (account) => account.monthlyCharacterLimit,
-  'REQUESTS/MINUTE': (account) => account.requestsPerMinute,
-  SUSPENDED: (account) => account.suspended,
-  NAME: (account) => account.name,
+  ID: 'id',
+  CREATED: 'createdAt',
+  'CHARACTERS/MONTH': 'monthlyCharacterLimit',
+  'REQUESTS/MINUTE': 'requestsPerMinute',
+  SUSPENDED: 'suspended',
+  NAME: 'name',
 };
 
 export async function createAccount(session: Session, name: string, limits: object): Promise<void> {
@@ -23,7 +23,7 @@ export async function createAccount(session: Session, name: string, limits: obje
 }
 
 export async function listAccounts(session: Session): Promise<void> {
-  const list = await wholeList((page) => new AccountsService(session.database).list(page));
+  const list = await new AccountsService(session.database).list(WHOLE_LIST);
   session.answer(list, table(list.data, COLUMNS));
 }
 
@@ -35,14 +35,6 @@ export async function changeAccount(session: Session, id: string, given: object)
   if (Object.keys(given).length === 0) throw new UsageError('Give an option to change.');
   const changes = checkFields(AccountChanges, parseLimits(given));
   answer(session, await new AccountsService(session.database).change(idOf('account', id), changes));
-}
-
-export function suspendAccount(session: Session, id: string): Promise<void> {
-  return changeAccount(session, id, { suspended: true });
-}
-
-export function resumeAccount(session: Session, id: string): Promise<void> {
-  return changeAccount(session, id, { suspended: false });
 }
 
 /** Turns text into a number, or null for "none". The rest is left for the field's rule to refuse. */

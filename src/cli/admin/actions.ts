@@ -1,11 +1,4 @@
-export {
-  changeAccount,
-  createAccount,
-  listAccounts,
-  resumeAccount,
-  showAccount,
-  suspendAccount,
-} from './accounts.js';
+export { changeAccount, createAccount, listAccounts, showAccount } from './accounts.js';
 export { auditLedger } from './audit.js';
 export { exportRecords } from './export.js';
 export { createKey, listKeys, revokeKey } from './keys.js';

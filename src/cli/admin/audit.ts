@@ -19,10 +19,10 @@ function overdueLines({ overdue, overdueCount }: AuditReport): string[] {
   return [
     `Requests overdue for settlement: ${overdueCount}${shown}.`,
     ...table(overdue, {
-      REQUEST: (request) => request.requestId,
-      ACCOUNT: (request) => request.accountId,
-      DUE: (request) => request.dueAt,
-      ERROR: (request) => request.settlementError,
+      REQUEST: 'requestId',
+      ACCOUNT: 'accountId',
+      DUE: 'dueAt',
+      ERROR: 'settlementError',
     }),
     '',
   ];

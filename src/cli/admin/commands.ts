@@ -37,8 +37,10 @@ function addAccounts(accounts: Command): void {
   runs('changeAccount', withLimits(change));
   runs('listAccounts', accounts.command('list').description('list every account'));
   runs('showAccount', accounts.command('show <account>').description('show one account'));
-  runs('suspendAccount', accounts.command('suspend <account>').description('refuse all its keys'));
-  runs('resumeAccount', accounts.command('resume <account>').description('end a suspension'));
+  const suspend = accounts.command('suspend <account>').description('refuse all its keys');
+  const resume = accounts.command('resume <account>').description('end a suspension');
+  runs('changeAccount', suspend.setOptionValue('suspended', true));
+  runs('changeAccount', resume.setOptionValue('suspended', false));
 }
 
 function addKeys(keys: Command): void {

@@ -1,26 +1,19 @@
 import { KeysService } from '../../accounts/keys.service.js';
+import { WHOLE_LIST } from '../../platform/http/paging.js';
 import { print, table } from '../output.js';
 import { idOf } from './arguments.js';
 import type { Session } from './session.js';
-import { wholeList } from './whole-list.js';
 
 export async function createKey(session: Session, account: string): Promise<void> {
   const issued = await new KeysService(session.database).issue(idOf('account', account));
-  session.answer(issued, table([issued], { ID: ({ id }) => id, KEY: ({ key }) => key }));
+  session.answer(issued, table([issued], { ID: 'id', KEY: 'key' }));
 }
 
 export async function listKeys(session: Session, account: string): Promise<void> {
-  const list = await wholeList((page) =>
-    new KeysService(session.database).list(idOf('account', account), page),
-  );
+  const list = await new KeysService(session.database).list(idOf('account', account), WHOLE_LIST);
   session.answer(
     list,
-    table(list.data, {
-      ID: (key) => key.id,
-      PREFIX: (key) => key.prefix,
-      CREATED: (key) => key.createdAt,
-      REVOKED: (key) => key.revokedAt,
-    }),
+    table(list.data, { ID: 'id', PREFIX: 'prefix', CREATED: 'createdAt', REVOKED: 'revokedAt' }),
   );
 }
 

@@ -1,20 +1,19 @@
 import { NewPrice, PricesService } from '../../billing/prices/prices.service.js';
 import type { Price } from '../../database/entities/price.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
+import { WHOLE_LIST } from '../../platform/http/paging.js';
 import { type Columns, inUnits, table } from '../output.js';
 import type { Session } from './session.js';
-import { wholeList } from './whole-list.js';
 
 const COLUMNS: Columns<Price> = {
-  ENGINE: (price) => price.engine,
+  ENGINE: 'engine',
   'INPUT/MILLION': (price) => inUnits(price.inputMicrosPerMillion),
   'OUTPUT/MILLION': (price) => inUnits(price.outputMicrosPerMillion),
-  CURRENCY: (price) => price.currency,
+  CURRENCY: 'currency',
 };
 
 export async function listPrices(session: Session): Promise<void> {
-  const prices = await openPrices(session);
-  const list = await wholeList((page) => prices.list(page));
+  const list = await (await openPrices(session)).list(WHOLE_LIST);
   session.answer(list, table(list.data, COLUMNS));
 }
 

@@ -7,7 +7,8 @@ import { loadEnvironment } from '../../platform/settings/environment.js';
 import type { Settings } from '../../platform/settings/settings.js';
 import { loadSettings } from '../../platform/settings/settings.module.js';
 import { exitWhenOutputFails } from '../failure.js';
-import { dataDirOf, runningDatabaseUrl } from '../local/data-dir.js';
+import { dataDirOf } from '../local/data-dir.js';
+import { runningDatabaseUrl } from '../local/shared-server.js';
 import { complain, print } from '../output.js';
 
 /** What an administrative command works with. */

@@ -12,23 +12,18 @@ export async function showUsage(session: Session, options: Options): Promise<voi
   await openPrices(session);
   const report = await new UsageService(session.database, session.settings).report(query);
   const totals: Columns<Totals> = {
-    REQUESTS: (row) => row.requests,
-    INPUT: (row) => row.inputCharacters,
-    OUTPUT: (row) => row.outputCharacters,
+    REQUESTS: 'requests',
+    INPUT: 'inputCharacters',
+    OUTPUT: 'outputCharacters',
     [report.currency]: (row) => inUnits(row.amountMicros),
   };
   const tables = [
-    table([report], {
-      FROM: (row) => row.from,
-      BEFORE: (row) => row.to,
-      FINAL: (row) => row.final,
-      ...totals,
-    }),
+    table([report], { FROM: 'from', BEFORE: 'to', FINAL: 'final', ...totals }),
     query.accountId === undefined
-      ? table(report.accounts, { ACCOUNT: (row) => row.accountId, ...totals })
-      : table(report.keys, { KEY: (row) => row.keyId, ...totals }),
-    table(report.engines, { ENGINE: (row) => row.engine, ...totals }),
-    table(report.days, { DAY: (row) => row.date, ...totals }),
+      ? table(report.accounts, { ACCOUNT: 'accountId', ...totals })
+      : table(report.keys, { KEY: 'keyId', ...totals }),
+    table(report.engines, { ENGINE: 'engine', ...totals }),
+    table(report.days, { DAY: 'date', ...totals }),
   ];
   const filled = tables.filter((lines) => lines.length > 1);
   session.answer(report, filled.flatMap((lines) => ['', ...lines]).slice(1));

@@ -1,7 +1,6 @@
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Env } from '../../platform/settings/env.js';
-import { isServerRunning, serverUrl } from './server-record.js';
 
 export function dataDirOf(env: Env): string {
   return resolve(env.string('DATA_DIR') ?? envPaths('fanfold', { suffix: '' }).data);
@@ -17,10 +16,4 @@ export function adminTokenFile(dataDir: string): string {
 
 export function databaseFolder(dataDir: string): string {
   return join(dataDir, 'database');
-}
-
-/** The DATABASE_URL of the private server in a DATA_DIR, if it is running. */
-export function runningDatabaseUrl(dataDir: string): string | undefined {
-  const folder = databaseFolder(dataDir);
-  return isServerRunning(folder) ? serverUrl(folder) : undefined;
 }

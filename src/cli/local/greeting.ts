@@ -1,7 +1,8 @@
+import { join as shellLine } from 'shlex';
 import type { EngineDescription } from '../../engines/engine.js';
-import { shellWord } from './installer.js';
+import { isToSpanish } from './apertium.js';
 
-export interface Greeting {
+interface Greeting {
   url: string;
   key: string;
   /** Where the admin token is, never the token. */
@@ -13,11 +14,17 @@ export interface Greeting {
 const TEXT = 'The house is red. The door is green.';
 
 export function greeting({ url, key, adminTokenPlace, engines }: Greeting): string {
-  const { caption, fields } = example(engines);
+  const engine =
+    engines.find(({ pairs }) => pairs?.some(isToSpanish)) ??
+    engines.find(({ type }) => type === 'pseudo') ??
+    engines[0];
+  const { source = 'en', target = 'es' } =
+    engine?.pairs?.find(isToSpanish) ?? engine?.pairs?.[0] ?? {};
+  const languages = { sourceLang: source === '*' ? 'en' : source, targetLang: target };
   const curl = [
     ...['curl', `${url}/v1/requests`],
     ...['-H', `Authorization: Bearer ${key}`, '-H', 'Content-Type: application/json'],
-    ...['-d', JSON.stringify({ text: TEXT, ...fields })],
+    ...['-d', JSON.stringify({ text: TEXT, ...languages, engine: engine?.name })],
   ];
   return `
 Fanfold is running. Ctrl-C stops it.
@@ -28,36 +35,15 @@ Fanfold is running. Ctrl-C stops it.
   API key      ${key}
   Admin token  ${adminTokenPlace}
 
-${caption}
+${captionOf(engine)}
 
-${curl.map(shellWord).join(' ')}
+${shellLine(curl)}
 `;
 }
 
-function example(engines: EngineDescription[]): { caption: string; fields: object } {
-  const toSpanish = { sourceLang: 'en', targetLang: 'es' };
-  const spanish = engines.find(({ pairs }) =>
-    pairs?.some(({ source, target }) => source === 'en' && target === 'es'),
-  );
-  if (spanish) {
-    const fields = { ...toSpanish, engine: spanish.name };
-    return { caption: 'Translate English to Spanish:', fields };
-  }
-  const pseudo = engines.find(({ type }) => type === 'pseudo');
-  if (pseudo) {
-    return {
-      caption: 'Apertium is not running, so this only pseudo-localises, into en-XA:',
-      fields: { sourceLang: 'en', targetLang: 'en-XA', engine: pseudo.name },
-    };
-  }
-  const [other] = engines;
-  if (other === undefined) {
-    const caption = 'Once a process with ROLE=worker is up, translate English to Spanish:';
-    return { caption, fields: toSpanish };
-  }
-  const { source = 'en', target = 'es' } = other.pairs?.[0] ?? {};
-  return {
-    caption: `Try the engine ${other.name}:`,
-    fields: { sourceLang: source === '*' ? 'en' : source, targetLang: target, engine: other.name },
-  };
+function captionOf(engine: EngineDescription | undefined): string {
+  if (!engine) return 'Once a process with ROLE=worker is up, translate English to Spanish:';
+  if (engine.pairs?.some(isToSpanish)) return 'Translate English to Spanish:';
+  if (engine.type !== 'pseudo') return `Try the engine ${engine.name}:`;
+  return 'Apertium is not running, so this only pseudo-localises, into en-XA:';
 }

@@ -1,6 +1,7 @@
 import { delimiter, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { execa } from 'execa';
+import { execa, type Result } from 'execa';
+import { join as shellLine } from 'shlex';
 import which from 'which';
 import { Env } from '../../platform/settings/env.js';
 
@@ -11,15 +12,6 @@ const SHOWN_LINES = 20;
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
-}
-
-export function isProgram(path: string): boolean {
-  return which.sync(resolve(path), { nothrow: true }) !== null;
-}
-
-/** Quotes a word for the shell, for commands that are shown to be pasted. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 /** Finds programs, and installs missing ones with the user's consent. */
@@ -38,7 +30,7 @@ export class Installer {
     const path = (this.env.string('PATH') ?? '').split(delimiter).filter(Boolean);
     return [...path, ...moreFolders]
       .flatMap((folder) => names.map((name) => resolve(folder, name)))
-      .filter(isProgram);
+      .filter((program) => which.sync(program, { nothrow: true }));
   }
 
   /** Tells whether the system's package manager installed the packages. */
@@ -60,14 +52,18 @@ export class Installer {
   async install(what: string, commands: string[][]): Promise<boolean> {
     this.signal?.throwIfAborted();
     console.error(`Fanfold needs ${what}, and can install it with:`);
-    for (const command of commands) console.error(`  ${command.map(shellWord).join(' ')}`);
+    for (const command of commands) console.error(`  ${shellLine(command)}`);
     if (!(await this.mayInstall())) return false;
 
     console.error(`Installing ${what}.`);
-    const results = [];
-    for (const command of commands) results.push(await this.run(command));
-    if (results.at(-1)?.worked) return true;
-    const lines = results.flatMap(({ output }) => output.split('\n')).slice(-SHOWN_LINES);
+    const output: unknown[] = [];
+    for (const command of commands) {
+      const { failed, all, shortMessage } = await this.run(command);
+      this.signal?.throwIfAborted();
+      if (!failed && command === commands.at(-1)) return true;
+      output.push(all || shortMessage);
+    }
+    const lines = output.join('\n').split('\n').slice(-SHOWN_LINES);
     console.error(`Installing ${what} failed. The installer's output ends:\n${lines.join('\n')}`);
     return false;
   }
@@ -94,11 +90,8 @@ export class Installer {
   }
 
   /** Stays in the terminal's process group, where sudo asks for a password through /dev/tty. */
-  private async run([program = '', ...args]: string[]): Promise<{
-    worked: boolean;
-    output: string;
-  }> {
-    const { failed, all, shortMessage } = await execa(program, args, {
+  private run([program = '', ...args]: string[]): Promise<Result> {
+    return execa(program, args, {
       env: { ...this.variables, DEBIAN_FRONTEND: 'noninteractive' },
       extendEnv: false,
       // The output is hidden, so a question on standard input would wait unseen.
@@ -109,7 +102,5 @@ export class Installer {
       // SIGKILL could leave the system's packages half installed.
       forceKillAfterDelay: false,
     });
-    this.signal?.throwIfAborted();
-    return { worked: !failed, output: all || (shortMessage ?? '') };
   }
 }

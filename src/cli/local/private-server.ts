@@ -1,3 +1,4 @@
+import assert from 'node:assert';
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -12,9 +13,9 @@ import { freePort } from './ports.js';
 import { makePrivateFolder, readPrivateFile, writePrivateFile } from './private-files.js';
 import { isAlive, pidOf, signalGroup, spawnGroup } from './processes.js';
 import { accountSql, initialiseCommand, serveCommand } from './server-commands.js';
-import * as records from './server-record.js';
+import { readRecord, type ServerRecord, writeRecord } from './server-record.js';
 
-export interface PrivateServerOptions {
+interface PrivateServerOptions {
   /** By default, what `provideMysqld` finds with this process's environment. */
   mysqld?: Mysqld;
   /** More arguments for mysqld. They override the usual ones. */
@@ -23,7 +24,7 @@ export interface PrivateServerOptions {
   outlive?: boolean;
 }
 
-type LaunchPlan = Omit<records.ServerRecord, 'process'>;
+type LaunchPlan = Omit<ServerRecord, 'process'>;
 
 const NOT_LISTENING = /^(ECONN|EPIPE|ETIMEDOUT|PROTOCOL_CONNECTION_LOST|ER_SERVER_SHUTDOWN)/;
 const POLL_MS = 50;
@@ -45,15 +46,20 @@ export class PrivateServer {
 
   /** Logs in with every privilege. It stays the same unless another program takes the port. */
   get url(): string {
-    return records.serverUrl(this.folder);
+    return `mysql://fanfold:${this.record.password}@127.0.0.1:${this.record.port}/fanfold`;
   }
 
   get pid(): number {
-    return pidOf(records.requireRecord(this.folder).process);
+    return pidOf(this.record.process);
   }
 
+  /** Until the folder is initialised, the live process is the initialiser and not the server. */
   get running(): boolean {
-    return records.isServerRunning(this.folder);
+    return this.initialised && this.hasLiveProcess;
+  }
+
+  private get record(): ServerRecord {
+    return readRecord(this.folder) ?? assert.fail(`No server was started in ${this.folder}`);
   }
 
   private get initialised(): boolean {
@@ -62,7 +68,7 @@ export class PrivateServer {
 
   /** Whether the server or its initialiser is alive. */
   private get hasLiveProcess(): boolean {
-    return isAlive(records.readRecord(this.folder)?.process);
+    return isAlive(readRecord(this.folder)?.process);
   }
 
   /** Resolves once the server accepts a login. One that already runs in the folder is adopted. */
@@ -126,7 +132,7 @@ export class PrivateServer {
   }
 
   private async plan(): Promise<LaunchPlan> {
-    const last = records.readRecord(this.folder);
+    const last = readRecord(this.folder);
     const mysqld =
       this.options.mysqld ?? (await provideMysqld(new Installer(process.env), last?.mysqld));
     if (last && last.mysqld.flavour !== mysqld.flavour && this.initialised) {
@@ -149,7 +155,7 @@ export class PrivateServer {
         cwd,
         outlive,
         stdio: ['ignore', log, log],
-        record: (process) => records.writeRecord(this.folder, { ...plan, process }),
+        record: (process) => writeRecord(this.folder, { ...plan, process }),
       });
     } finally {
       closeSync(log);

@@ -51,7 +51,7 @@ export function signalGroup(leader: number, signal: NodeJS.Signals): void {
   }
 }
 
-export interface GroupOptions {
+interface GroupOptions {
   stdio: [stdin: 'ignore' | number, stdout: number, stderr: number];
   cwd?: string;
   env?: NodeJS.ProcessEnv;

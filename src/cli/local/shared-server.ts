@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../../platform/settings/env.js';
+import { databaseFolder } from './data-dir.js';
 import { tryLockFolder, type Unlock, withLock } from './lock.js';
 import type { Mysqld } from './mysqld.js';
 import { makePrivateFolder } from './private-files.js';
@@ -54,4 +55,10 @@ export class SharedServer {
       if (unlock !== undefined) await this.server.stop().finally(unlock);
     });
   }
+}
+
+/** The DATABASE_URL of the private server in a DATA_DIR, if it is running. */
+export function runningDatabaseUrl(dataDir: string): string | undefined {
+  const server = new PrivateServer(databaseFolder(dataDir));
+  return server.running ? server.url : undefined;
 }

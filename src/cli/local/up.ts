@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { serve, stopSignal } from '../../app/serve.js';
+import { serve, type Service, stopSignal } from '../../app/serve.js';
 import { isApertiumInstalled } from '../../engines/apertium/installation.js';
+import { CatalogService } from '../../engines/catalog/catalog.service.js';
 import { Env, SetupError } from '../../platform/settings/env.js';
 import type { Environment } from '../../platform/settings/environment.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -54,7 +55,7 @@ async function setUpAndServe(env: Environment, signal: AbortSignal): Promise<voi
     const DATABASE_URL = database ? await database.join(signal) : givenUrl;
     const service = await serve({ ...env, DATABASE_URL, ADMIN_TOKEN: adminToken });
     try {
-      await greet(settings, service.url, adminToken, signal);
+      await greet(settings, service, signal);
       signal.throwIfAborted();
       await (database?.keepRunning(signal) ?? once(signal, 'abort'));
     } finally {
@@ -90,24 +91,19 @@ function provideAdminToken(dataDir: string): string {
   return token;
 }
 
-async function greet(
-  settings: Settings,
-  address: string | null,
-  adminToken: string,
-  signal: AbortSignal,
-): Promise<void> {
+async function greet(settings: Settings, service: Service, signal: AbortSignal): Promise<void> {
   const { env, roles } = settings;
-  if (address === null || !roles.has('api')) {
+  if (service.url === null || !roles.has('api')) {
     console.log(`Fanfold is running as ${[...roles].join(' and ')}. Ctrl-C stops it.`);
     return;
   }
   const dataDir = dataDirOf(env);
-  const url = loopbackUrl(address);
-  const { key, engines: listed } = await provideFirstKey(dataDir, { url, adminToken }, signal);
+  const key = await provideFirstKey(dataDir, service, signal);
+  const listed = await service.app.get(CatalogService).list();
   // The database also lists the engines of earlier runs.
   const engines = roles.has('worker') ? listed.filter(({ name }) => runsEngine(env, name)) : listed;
   const adminTokenPlace = settings.adminToken ? 'as set in ADMIN_TOKEN' : adminTokenFile(dataDir);
-  console.log(greeting({ url, key, adminTokenPlace, engines }));
+  console.log(greeting({ url: loopbackUrl(service.url), key, adminTokenPlace, engines }));
 }
 
 function runsEngine(env: Env, name: string): boolean {

@@ -3,7 +3,7 @@ import { NEWLINE_MODES } from '../../documents/document.js';
 import { FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
-import type { TranslateOptions } from './options.js';
+import type { TranslateOptions } from './jobs.js';
 
 const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
 

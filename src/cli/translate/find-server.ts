@@ -5,7 +5,7 @@ import { UsageError } from '../failure.js';
 import { dataDirOf, keyFile } from '../local/data-dir.js';
 import { loopbackUrl } from '../local/ports.js';
 import { readPrivateFile } from '../local/private-files.js';
-import type { TranslateOptions } from './options.js';
+import type { TranslateOptions } from './jobs.js';
 
 export interface Server {
   url: string;

@@ -1,11 +1,27 @@
 import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
+import type { NewlineMode } from '../../documents/document.js';
 import { type Format, formatOfFile } from '../../documents/formats/index.js';
 import { Failure, UsageError } from '../failure.js';
-import type { TranslateOptions } from './options.js';
 
 /** The name of standard input or output. */
 export const STDIO = '-';
+
+export interface TranslateOptions {
+  to: string;
+  from?: string;
+  format?: Format;
+  charset?: string;
+  newlines?: NewlineMode;
+  engine?: string;
+  /** In seconds. */
+  deadline: number;
+  output?: string;
+  outputDir?: string;
+  force?: boolean;
+  url?: string;
+  key?: string;
+}
 
 export interface Job {
   input: string;

@@ -1,19 +1,21 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
+import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { SingleBar } from 'cli-progress';
+import { formatNamed } from '../../documents/formats/index.js';
 import { Env } from '../../platform/settings/env.js';
 import { loadEnvironment } from '../../platform/settings/environment.js';
-import type { RequestView } from '../../requests/reading/view.dto.js';
+import type { RequestView, SegmentView } from '../../requests/reading/view.dto.js';
 import { EXIT, exitWhenOutputFails, Failure, Interruption, report } from '../failure.js';
 import { complain, printable } from '../output.js';
 import { Client, type Listener, Refusal, type Upload } from './client.js';
 import { findServer } from './find-server.js';
-import { type Job, orFail, planJobs, STDIO } from './jobs.js';
-import { describeMissing } from './missing.js';
-import type { TranslateOptions } from './options.js';
+import { type Job, orFail, planJobs, STDIO, type TranslateOptions } from './jobs.js';
 
 /** These refusals concern one file, so the run goes on. Any other would hit the next file too. */
 const PER_FILE_REFUSALS = ['unreadable_document', 'too_large', 'unsupported_language'];
+const MAX_LISTED = 10;
+const EXCERPT_CHARACTERS = 50;
 
 export async function translate(files: string[], options: TranslateOptions): Promise<void> {
   exitWhenOutputFails();
@@ -89,13 +91,29 @@ async function submit(client: Client, upload: Upload, name: string): Promise<Req
 
 /** Output is UTF-8. It gets a BOM if the input had one, or to override an HTML page's charset. */
 function byteOrderMark(input: Buffer, { format }: Job): string {
-  const head = input.toString('latin1', 0, 8192);
-  const marked = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(head);
-  const declared = /<(meta|\?xml)\s[^<>]*(charset|encoding)\s*=\s*["']?(?!utf-?8)\w/i.test(head);
-  return marked || (format === 'html' && declared) ? '\ufeff' : '';
+  const declared = formatNamed(format).declaredCharset?.(input.toString('latin1', 0, 8192));
+  return getBOMEncoding(input) || declared ? '\ufeff' : '';
 }
 
 function write({ output }: Job, text: string): void {
   if (output === STDIO) process.stdout.write(text);
   else orFail(`write ${output}`, () => writeFileSync(output, text));
+}
+
+/** What a partial result lacks, and why. */
+function describeMissing({ segments }: RequestView): string[] {
+  const missing = segments.filter(({ status }) => status !== 'done');
+  const unlisted = missing.length - MAX_LISTED;
+  return [
+    `${missing.length} of ${segments.length} segments are not translated, and stay as they came.`,
+    ...missing.slice(0, MAX_LISTED).map(describeSegment),
+    ...(unlisted > 0 ? [`and ${unlisted} more.`] : []),
+  ];
+}
+
+function describeSegment({ index, status, source, error }: SegmentView): string {
+  const characters = [...source];
+  const more = characters.length > EXCERPT_CHARACTERS ? '…' : '';
+  const excerpt = characters.slice(0, EXCERPT_CHARACTERS).join('') + more;
+  return `segment ${index} ${status.replace('_', ' ')}: "${excerpt}"${error ? ` (${error.message})` : ''}`;
 }

@@ -17,6 +17,9 @@ export class PageQuery {
   limit: number = 100;
 }
 
+/** For commands, which print a list as one page. No route accepts this limit. */
+export const WHOLE_LIST: PageQuery = { limit: Number.MAX_SAFE_INTEGER };
+
 export interface Page<T> {
   data: T[];
   /** Null only on an empty page, so that a reader can go on later from the end of a list. */
