@@ -5,21 +5,17 @@ import { ApiKey } from '../database/entities/api-key.entity.js';
 import { Optional } from '../platform/http/parameters.js';
 import { IsWholeNumber, MustBe } from '../platform/rules.js';
 
-function IsName(): PropertyDecorator {
-  return MustBe(
-    'a string of 1 to 200 characters',
-    (value) =>
-      typeof value === 'string' && !!value.trim() && value.length <= 200 && value.isWellFormed(),
-  );
-}
+const IsName = MustBe(
+  'a string of 1 to 200 characters',
+  (value) =>
+    typeof value === 'string' && !!value.trim() && value.length <= 200 && value.isWellFormed(),
+);
 
 /** May be left out, but has no "none" that null could stand for. */
-function IfGiven(): PropertyDecorator {
-  return applyDecorators(
-    ApiPropertyOptional(),
-    ValidateIf((_, value) => value !== undefined),
-  );
-}
+const IfGiven = applyDecorators(
+  ApiPropertyOptional(),
+  ValidateIf((_, value) => value !== undefined),
+);
 
 class AccountLimits {
   @Optional({
@@ -38,16 +34,16 @@ class AccountLimits {
 
 export class NewAccount extends AccountLimits {
   @ApiProperty({ example: 'Acme' })
-  @IsName()
+  @IsName
   name!: string;
 }
 
 export class AccountChanges extends AccountLimits {
-  @IfGiven()
-  @IsName()
+  @IfGiven
+  @IsName
   name?: string;
 
-  @IfGiven()
+  @IfGiven
   @IsBoolean()
   @ApiPropertyOptional({ example: false })
   suspended?: boolean;

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database/database.js';
@@ -5,7 +6,7 @@ import type { ApiKey } from '../database/entities/api-key.entity.js';
 import { DomainError } from '../platform/errors.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
 import type { IssuedKey } from './accounts.dto.js';
-import { hashOf, newKey } from './secrets.js';
+import { hashOf } from './secrets.js';
 
 const PREFIX_LENGTH = 8;
 
@@ -21,7 +22,7 @@ export class KeysService {
   issue(accountId: string): Promise<IssuedKey> {
     return this.database.transaction(async (db) => {
       await db.accounts.get(accountId);
-      const key = newKey();
+      const key = `ff_${randomBytes(24).toString('base64url')}`;
       const fields = { id: newId(), accountId, prefix: key.slice(0, PREFIX_LENGTH) };
       return { ...(await db.apiKeys.insert({ ...fields, hash: hashOf(key) })), key };
     });

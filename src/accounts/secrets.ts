@@ -1,9 +1,5 @@
-import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
+import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Request } from 'express';
-
-export function newKey(): string {
-  return `ff_${randomBytes(24).toString('base64url')}`;
-}
 
 /** Keys are random, so a fast hash is enough, and the time to look one up says nothing of the key. */
 export function hashOf(secret: string): Buffer {

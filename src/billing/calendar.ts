@@ -1,15 +1,11 @@
-/** A UTC date as YYYY-MM-DD. */
-function dayOf(time: Date): string {
-  return time.toISOString().slice(0, 10);
-}
+import { isISO8601 } from 'class-validator';
 
-/** The first day of the UTC month that lies `ahead` months from `time`. */
+/** The first day of the UTC month that lies `ahead` months from `time`, as YYYY-MM-DD. */
 export function monthOf(time: Date, ahead: number = 0): string {
-  return dayOf(new Date(Date.UTC(time.getUTCFullYear(), time.getUTCMonth() + ahead)));
+  const first = new Date(Date.UTC(time.getUTCFullYear(), time.getUTCMonth() + ahead));
+  return first.toISOString().slice(0, 10);
 }
 
 export function isDay(value: unknown): value is string {
-  if (typeof value !== 'string' || !/^[1-8]\d{3}-\d\d-\d\d$/.test(value)) return false;
-  const time = new Date(value);
-  return !Number.isNaN(time.getTime()) && dayOf(time) === value;
+  return isISO8601(value, { strict: true }) && /^[1-8]\d{3}-\d\d-\d\d$/.test(String(value));
 }

@@ -96,11 +96,7 @@ function wordsOf(document: string, format: Format): string {
       for (const { start, end } of findShielded(text, 'all').reverse()) {
         text = `${text.slice(0, start)} ${text.slice(end)}`;
       }
-      words +=
-        text
-          .match(/[\p{L}\p{M}'’]+/gu)
-          ?.join(' ')
-          .concat(' ') ?? '';
+      for (const [word] of text.matchAll(/[\p{L}\p{M}'’]+/gu)) words += `${word} `;
       if (words.length >= SAMPLE_LENGTH) break;
     }
   } catch (error) {

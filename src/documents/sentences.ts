@@ -13,35 +13,25 @@ const CONTEXT = 32;
 export function sentenceStarts(text: string, rules: SentenceRules): number[] {
   const starts: number[] = [];
   for (const match of text.matchAll(ENDING)) {
-    const [whole, stop = '', closers = '', space = ''] = match;
-    const next = match.index + whole.length;
+    const next = match.index + match[0].length;
     if (next === text.length) break;
-    const sentenceStart = starts.at(-1) ?? 0;
-    const ending = {
-      before: text.slice(Math.max(sentenceStart, match.index - CONTEXT), match.index),
-      stop,
-      quoted: /[^\ufffb]/.test(closers),
-      spaced: space !== '',
-      after: text.slice(next, next + CONTEXT),
-    };
-    if (endsSentence(ending, rules)) starts.push(next);
+    const before = text.slice(Math.max(starts.at(-1) ?? 0, match.index - CONTEXT), match.index);
+    if (endsSentence(before, match, text.slice(next, next + CONTEXT), rules)) starts.push(next);
   }
   return starts;
 }
 
-interface Ending {
-  before: string;
-  stop: string;
-  quoted: boolean;
-  spaced: boolean;
-  after: string;
-}
-
-function endsSentence(ending: Ending, rules: SentenceRules): boolean {
-  const { before, stop, quoted, spaced, after } = ending;
+function endsSentence(
+  before: string,
+  match: string[],
+  after: string,
+  rules: SentenceRules,
+): boolean {
+  const [, stop = '', closers = '', space] = match;
+  const quoted = /[^\ufffb]/.test(closers);
   // In Japanese, と or って after a quotation carries the sentence on.
   if (NEEDS_NO_SPACE.test(stop)) return !(quoted && /^[とっ]/.test(after));
-  if (!spaced) return stop === '．' && !/\d$/.test(before);
+  if (!space) return stop === '．' && !/\d$/.test(before);
   const next = WORD_AFTER.exec(after)?.[1] ?? '';
   if (/^[.,;:!?…]/.test(next)) return false;
   if (stop !== '.' || quoted) return !/^\p{Ll}/u.test(next) && !/[[(]$/.test(before);

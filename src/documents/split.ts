@@ -1,19 +1,178 @@
-import { SegmentBuilder, type SplitOptions } from './segment-builder.js';
-import type { SplitDocument } from './document.js';
+import { MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../platform/limits.js';
+import { sentenceRules, type SentenceRules } from './abbreviations.js';
+import { balancedSpans } from './balance.js';
+import { countCharacters } from './characters.js';
+import {
+  DocumentError,
+  type NewlineMode,
+  type SplitDocument,
+  type SplitSegment,
+} from './document.js';
+import { type Format, formatNamed } from './formats/index.js';
+import { markupKey, type Part, type EscapeContext, type Slot, writeLayout } from './layout.js';
+import { LINK, type Mark, PAIR, plainText, SINGLE, writeTag } from './marks.js';
+import { pack } from './pack.js';
+import {
+  type FlatPassage,
+  flatten,
+  markupAt,
+  offsetOf,
+  type Passage,
+  type Span,
+  type Token,
+} from './passage.js';
 import { passagesOf } from './read.js';
-import { writeLayout } from './layout.js';
+import { ShieldedPassage } from './shielded-passage.js';
+
+export interface SplitOptions {
+  format: Format;
+  maxSegmentCharacters: number;
+  newlines: NewlineMode;
+  sourceLang: string | null;
+  /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
+  shield: boolean;
+}
 
 /** Cuts text into segments, and a layout from which `assemble` puts it together again. */
 export function split(text: string | string[], options: SplitOptions): SplitDocument {
   const array = Array.isArray(text);
   const builder = new SegmentBuilder(options);
-  const items = (array ? text : [text]).map((document, item) =>
-    builder.cut(
-      document,
-      array ? item : null,
-      passagesOf(document, options.format, options.newlines),
-    ),
+  const items = (array ? text : [text]).map((document, at) =>
+    builder.cut(document, array ? at : null),
   );
   const { format: place, sourceLang } = options;
   return { segments: builder.segments, layout: writeLayout({ place, sourceLang, array, items }) };
+}
+
+/** Turns the passages of a request's documents into segments and the parts of its layout. */
+class SegmentBuilder {
+  readonly segments: SplitSegment[] = [];
+  private readonly rules: SentenceRules;
+  private readonly autolinkContext: EscapeContext | undefined;
+  private document = '';
+  private item: number | null = null;
+
+  constructor(private readonly options: SplitOptions) {
+    this.rules = sentenceRules(options.sourceLang);
+    this.autolinkContext = formatNamed(options.format).autolinkContext;
+  }
+
+  cut(document: string, item: number | null): Part[] {
+    const passages = passagesOf(document, this.options.format, this.options.newlines);
+    this.document = document;
+    this.item = item;
+    return this.cutSpan({ start: 0, end: document.length }, passages);
+  }
+
+  private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
+    const parts: Part[] = [];
+    for (const passage of passages) {
+      const flat = flatten(this.document, passage);
+      append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
+      append(parts, this.cutPassage(flat, passage.context));
+      start = offsetOf(flat, flat.text.length);
+    }
+    return append(parts, [this.document.slice(start, end)]);
+  }
+
+  private cutPassage(flat: FlatPassage, context: EscapeContext): Part[] {
+    // Where a bare address is a link, it is markup whatever the engine's setting.
+    const minimum = context === this.autolinkContext ? 'addresses' : 'lookalikes';
+    const prose = new ShieldedPassage(flat, context, this.options.shield ? 'all' : minimum);
+    const parts: Part[] = [];
+    let done = 0;
+    for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
+      for (const span of balancedSpans(flat, packed)) {
+        if (!prose.hasWords(span)) continue;
+        append(parts, this.originalParts(flat, done, span.start));
+        parts.push(this.addSegment(prose, span, done > 0 && prose.isTight(done, span.start)));
+        done = span.end;
+      }
+    }
+    return append(parts, this.originalParts(flat, done, flat.text.length));
+  }
+
+  private addSegment(prose: ShieldedPassage, span: Span, tight: boolean): Part {
+    if (this.segments.length === MAX_SEGMENTS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has more than ${MAX_SEGMENTS} segments, the limit of one request. ` +
+          'Send it in several requests, or raise maxSegmentCharacters.',
+      );
+    }
+    // The index is taken first, so that a segment comes before those inside its markup.
+    const segment: SplitSegment = { source: '', marks: null, characters: 0, item: this.item };
+    const slot: Slot = { index: this.segments.push(segment) - 1 };
+    if (prose.context !== this.options.format) slot.place = prose.context;
+    if (tight) slot.tight = true;
+    this.fill(segment, slot, prose, span);
+    segment.characters = countCharacters(plainText(segment.source, segment.marks));
+    if (segment.characters > MAX_SEGMENT_CHARACTERS) {
+      throw new DocumentError(
+        'too_large',
+        `The text has a grapheme of more than ${MAX_SEGMENT_CHARACTERS} characters, ` +
+          'the limit of one segment. Remove its combining characters.',
+      );
+    }
+    return Object.keys(slot).length > 1 ? slot : slot.index;
+  }
+
+  private fill(segment: SplitSegment, slot: Slot, prose: ShieldedPassage, span: Span): void {
+    const { flat } = prose;
+    const marks: Mark[] = [];
+    const ids = new Map<Token | undefined, number>();
+    const original: string[] = [];
+    let text = '';
+    for (let at = span.start, end; at < span.end; at = end) {
+      const token = flat.tokens.get(at);
+      const isShielded = prose.shielded.has(at);
+      end = prose.endOfRun(at, span.end);
+      const read = flat.text.slice(at, end);
+      const raw = this.document.slice(offsetOf(flat, at), offsetOf(flat, end));
+      if (!isShielded && !markupAt(flat, at)) {
+        if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
+        if (raw !== read) slot.original = original;
+        segment.source += read;
+        text += raw;
+        continue;
+      }
+      const side = token?.kind === 'open' || token?.kind === 'close' ? token.kind : 'single';
+      const mark = isShielded ? read : side === 'single' ? SINGLE : token?.link ? LINK : PAIR;
+      const id = ids.get(token?.opener) ?? marks.push(mark);
+      if (side === 'open') ids.set(token, id);
+      if (raw !== mark)
+        (slot.markup ??= {})[markupKey(id, side)] = this.originalParts(flat, at, end);
+      segment.source += writeTag({ id, side });
+      original.push(text);
+      text = '';
+    }
+    original.push(text);
+    if (marks.length > 0) segment.marks = JSON.stringify(marks);
+  }
+
+  /** A range of a passage as the document has it. Prose inside its markup becomes segments. */
+  private originalParts(flat: FlatPassage, start: number, end: number): Part[] {
+    const parts: Part[] = [];
+    let from = offsetOf(flat, start);
+    for (let at = start; at < end; at++) {
+      const token = markupAt(flat, at);
+      if (!token?.inner && !token?.delimiter) continue;
+      append(parts, [this.document.slice(from, token.start)]);
+      const raw = this.document.slice(token.start, token.end);
+      if (token.delimiter) parts.push({ ...token.delimiter, raw });
+      else append(parts, this.cutSpan(token, token.inner ?? []));
+      from = token.end;
+    }
+    return append(parts, [this.document.slice(from, offsetOf(flat, end))]);
+  }
+}
+
+/** Joins neighbouring strings, which keeps the layout small. */
+function append(parts: Part[], more: Part[]): Part[] {
+  for (const part of more) {
+    const last = parts.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part;
+    else if (part !== '') parts.push(part);
+  }
+  return parts;
 }

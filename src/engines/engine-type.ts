@@ -16,7 +16,7 @@ export interface EngineSettings {
   concurrency: number;
 }
 
-export interface Opened {
+interface Opened {
   engine: Engine;
   pairs: LanguagePair[] | null;
   runsAtOnce?: number;

@@ -1,3 +1,4 @@
+import { baseLanguage } from '../documents/scripts.js';
 import type { LanguagePair } from './engine.js';
 
 export const ANY_SOURCE = '*';
@@ -33,7 +34,7 @@ export function findPair(
   let bestDistance = Infinity;
   for (const pair of pairs) {
     const offered = pair.source === ANY_SOURCE ? source : pair.source;
-    if (languageOf(offered) !== languageOf(source)) continue;
+    if (baseLanguage(offered) !== baseLanguage(source)) continue;
     // The target's variant shows in the result, so it outweighs the source's.
     const total = distance(target, pair.target) * 10 + distance(source, offered);
     if (total < bestDistance) {
@@ -44,13 +45,9 @@ export function findPair(
   return best;
 }
 
-function languageOf(tag: string): string | undefined {
-  return tag.split('-', 1)[0];
-}
-
 function distance(wantedTag: string, offeredTag: string): number {
   if (wantedTag === offeredTag) return 0;
-  if (languageOf(wantedTag) !== languageOf(offeredTag)) return Infinity;
+  if (baseLanguage(wantedTag) !== baseLanguage(offeredTag)) return Infinity;
   const wanted = new Intl.Locale(wantedTag);
   const offered = new Intl.Locale(offeredTag);
   if ([wanted, offered].some(({ region }) => PSEUDO_REGION.test(region ?? ''))) return Infinity;

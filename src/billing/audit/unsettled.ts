@@ -32,19 +32,13 @@ export async function findOverdue(
   database: Database,
 ): Promise<{ overdueCount: number; overdue: OverdueRequest[] }> {
   const rows = await database.run((db) =>
-    db.query<(OverdueRequest & { total: string })[]>(
+    db.query<(OverdueRequest & { total?: string })[]>(
       `SELECT id AS requestId, account_id AS accountId, ${DUE_AT} AS dueAt,
        settle_error AS settlementError, (SELECT COUNT(*) ${OVERDUE}) AS total
      ${OVERDUE} ORDER BY settle_error IS NULL, dueAt LIMIT ${MAX_LISTED}`,
     ),
   );
-  return {
-    overdueCount: Number(rows[0]?.total ?? 0),
-    overdue: rows.map(({ requestId, accountId, dueAt, settlementError }) => ({
-      requestId,
-      accountId,
-      dueAt,
-      settlementError,
-    })),
-  };
+  const overdueCount = Number(rows[0]?.total ?? 0);
+  for (const row of rows) delete row.total;
+  return { overdueCount, overdue: rows };
 }

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { SetupError } from '../../platform/settings/env.js';
 import { keepingEdges } from '../edges.js';
-import type { Engine, EngineCall } from '../engine.js';
+import type { Engine } from '../engine.js';
 import type { EngineType } from '../engine-type.js';
 import { invalidReply, refused } from '../failures.js';
 import { decode } from './decode.js';
@@ -13,27 +13,20 @@ import { MAX_GROUP, PipelinePool } from './pipeline-pool.js';
 /** A lone call keeps one stage of its pipeline busy at a time. */
 const PIPELINES = Math.min(availableParallelism(), 8);
 
-class ApertiumEngine implements Engine {
-  private readonly pools: Map<string, PipelinePool>;
-
-  constructor(modes: Mode[], limit: LimitFunction) {
-    this.pools = new Map(
-      modes.map(({ source, target, file }) => [
-        `${source} ${target}`,
-        new PipelinePool(file, limit),
-      ]),
-    );
-  }
-
-  async run({ text, sourceLang, targetLang }: EngineCall, signal: AbortSignal): Promise<string> {
-    const pool = this.pools.get(`${sourceLang} ${targetLang}`);
-    if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
-    return keepingEdges(text, (core) => translate(pool, core, signal));
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([...this.pools.values()].map((pool) => pool.close()));
-  }
+function apertiumEngine(modes: Mode[], limit: LimitFunction): Engine {
+  const pools = new Map(
+    modes.map(({ source, target, file }) => [`${source} ${target}`, new PipelinePool(file, limit)]),
+  );
+  return {
+    async run({ text, sourceLang, targetLang }, signal) {
+      const pool = pools.get(`${sourceLang} ${targetLang}`);
+      if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
+      return keepingEdges(text, (core) => translate(pool, core, signal));
+    },
+    async close() {
+      await Promise.all([...pools.values()].map((pool) => pool.close()));
+    },
+  };
 }
 
 async function translate(pool: PipelinePool, text: string, signal: AbortSignal): Promise<string> {
@@ -69,6 +62,6 @@ export const apertium: EngineType = {
     }
     const pairs = modes.map(({ source, target }) => ({ source, target }));
     const pipelines = env.integer(`${prefix}_PIPELINES`, 1, 1000) ?? PIPELINES;
-    return { pairs, engine: new ApertiumEngine(modes, pLimit(pipelines)), runsAtOnce: pipelines };
+    return { pairs, engine: apertiumEngine(modes, pLimit(pipelines)), runsAtOnce: pipelines };
   },
 };

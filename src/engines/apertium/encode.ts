@@ -15,16 +15,6 @@ export interface Held {
   spaceAfter: boolean;
 }
 
-/** A segment in Apertium's stream format, with what is needed to read the output. */
-export interface Encoded {
-  stream: string;
-  held: Held[];
-  /** For each span's number, the span with those around it, outermost first. */
-  paths: Span[][];
-  /** The segment without its spans. */
-  plain: string;
-}
-
 /** Starts the made-up word that takes a mark's place in the sentence, as in `xqz7z`. */
 export const STAND_IN = 'xqz';
 
@@ -46,22 +36,22 @@ const PIECE = new RegExp(
  */
 export function encode(text: string, manner: 'fluent' | 'rigid'): Encoded {
   const parts = splitAtMarks(text);
-  const encoder = new Encoder();
+  const encoded = new Encoded();
   const bind = manner === 'fluent' && nests(parts);
   parts.forEach((part, at) => {
     if (at % 2 === 1) {
       const { side } = parseTag(part);
-      if (!bind || side === 'single') encoder.addStandIn(part);
-      else if (side === 'close') encoder.closeSpan();
-      else encoder.openSpan(part);
+      if (!bind || side === 'single') encoded.addStandIn(part);
+      else if (side === 'close') encoded.closeSpan();
+      else encoded.openSpan(part);
     } else if (bind && part.trim() === '' && parts[at + 1] === closingTag(parts[at - 1] ?? '')) {
       // A span without words would have nothing to follow.
-      encoder.addBlank(part);
+      encoded.addBlank(part);
     } else {
-      encoder.addText(part, manner === 'rigid');
+      encoded.addText(part, manner === 'rigid');
     }
   });
-  return encoder;
+  return encoded;
 }
 
 function nests(parts: string[]): boolean {
@@ -74,10 +64,13 @@ function nests(parts: string[]): boolean {
   return expected.length === 0;
 }
 
-class Encoder implements Encoded {
+/** A segment in Apertium's stream format, with what is needed to read the output. */
+export class Encoded {
   stream = '';
+  /** The segment without its spans. */
   plain = '';
   readonly held: Held[] = [];
+  /** For each span's number, the span with those around it, outermost first. */
   readonly paths: Span[][] = [];
   private readonly openSpans: number[] = [];
   private previous: Held | 'space' | 'prose' = 'prose';

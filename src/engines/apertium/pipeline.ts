@@ -51,20 +51,16 @@ export class Pipeline {
   }
 
   /** `input` is in Apertium's stream format, and has no NUL. */
-  async translate(input: string, signal: AbortSignal): Promise<string> {
+  translate(input: string, signal: AbortSignal): Promise<string> {
     const onAbort = (): void => this.kill(aborted());
     signal.addEventListener('abort', onAbort);
-    try {
-      return await new Promise((resolve, reject) => {
-        // The full stop makes every stage give up the words it holds back; the number proves
-        // that the output is whole and belongs to this unit.
-        const end = `[end ${++this.sent}]`;
-        this.units.push({ end, resolve, reject });
-        this.shell.stdin?.write(`${input} .${end}\0`);
-      });
-    } finally {
-      signal.removeEventListener('abort', onAbort);
-    }
+    return new Promise<string>((resolve, reject) => {
+      // The full stop makes every stage give up the words it holds back; the number proves
+      // that the output is whole and belongs to this unit.
+      const end = `[end ${++this.sent}]`;
+      this.units.push({ end, resolve, reject });
+      this.shell.stdin?.write(`${input} .${end}\0`);
+    }).finally(() => signal.removeEventListener('abort', onAbort));
   }
 
   kill(reason = failed('Apertium stopped before it answered.')): void {

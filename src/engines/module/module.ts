@@ -48,17 +48,11 @@ class ModuleEngine implements Engine {
   }
 
   /** An abort ends the thread, whatever it is doing. */
-  private async callOnThread(
-    threads: Piscina,
-    call: EngineCall,
-    signal: AbortSignal,
-  ): Promise<Outcome> {
-    try {
-      const options = { filename: THREAD_FILE, name: 'callModule', signal };
-      return (await threads.run({ url: this.url, call }, options)) as Outcome;
-    } catch {
+  private callOnThread(threads: Piscina, call: EngineCall, signal: AbortSignal): Promise<Outcome> {
+    const options = { filename: THREAD_FILE, name: 'callModule', signal };
+    return threads.run({ url: this.url, call }, options).catch(() => {
       throw signal.aborted ? aborted() : failed("The module's thread ended before it answered.");
-    }
+    });
   }
 }
 

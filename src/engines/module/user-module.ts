@@ -53,18 +53,19 @@ export async function callModule(
     const run = await load(url);
     const { text }: { text?: unknown } = (await run(call, signal)) ?? {};
     if (typeof text === 'string') return { text };
-    return plain(invalidReply('The module did not return { text } with a string.'));
+    throw invalidReply('The module did not return { text } with a string.');
   } catch (error) {
-    return classify(Object(error) as Record<string, unknown>);
+    return classify(error);
   }
 }
 
-function classify({ kind, code, message, name, retryAfterMs }: Record<string, unknown>): Outcome {
+function classify(error: unknown): Outcome {
+  const { kind, code, message, name, retryAfterMs } = Object(error) as Record<string, unknown>;
   const defaultCode = DEFAULT_CODES.get(kind);
   if (defaultCode === undefined) {
     // A message that was not written for the caller may hold an address or a key.
     const label = [code, name].find((part) => typeof part === 'string' && /^\w{1,64}$/.test(part));
-    return plain(failed(`The module threw ${(label as string | undefined) ?? 'an error'}.`));
+    return classify(failed(`The module threw ${(label as string | undefined) ?? 'an error'}.`));
   }
   return {
     kind: kind as FailureKind,
@@ -72,8 +73,4 @@ function classify({ kind, code, message, name, retryAfterMs }: Record<string, un
     message: String(message).slice(0, 500).toWellFormed(),
     retryAfterMs: typeof retryAfterMs === 'number' ? retryAfterMs : undefined,
   };
-}
-
-function plain({ kind, code, message }: EngineFailure & { code: string }): Outcome {
-  return { kind, code, message };
 }

@@ -1,7 +1,7 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import type { Span } from '../../passage.js';
 
-export interface Attribute extends Span {
+interface Attribute extends Span {
   name: string;
   quoted: boolean;
 }
@@ -13,7 +13,7 @@ export interface StartTag extends Span {
   selfClosing: boolean;
 }
 
-export interface TagHandler {
+interface TagHandler {
   text(span: Span): void;
   startTag(tag: StartTag): void;
   endTag(name: string, span: Span): void;
