@@ -5,9 +5,14 @@ name: fanfold
 x-settings: &settings
   DATABASE_URL: mysql://fanfold:${DATABASE_PASSWORD:?set it in .env}@mysql:3306/fanfold
   ADMIN_TOKEN: ${ADMIN_TOKEN:?set it in .env}
+  # These fit the port that is published below, whatever .env says.
+  HOST: 0.0.0.0
+  PORT: 3000
 
 x-fanfold: &fanfold
   build: .
+  # Every other setting in .env reaches the containers too.
+  env_file: .env
   restart: unless-stopped
   # SHUTDOWN_GRACE_MS, and time for the last writes.
   stop_grace_period: 45s
@@ -39,6 +44,7 @@ services:
     environment:
       <<: *settings
       ROLE: api
+      WHEN_BUSY: ${WHEN_BUSY:-refuse}
       # On few cores, four garbage collector threads crowd out the one that serves callers.
       NODE_OPTIONS: --v8-pool-size=1
     ports:

@@ -1,10 +1,12 @@
 import { FirstSchema1798156800000 } from './1798156800000-first-schema.js';
 import { SegmentsByRequest1798207200000 } from './1798207200000-segments-by-request.js';
 import { LineEnd1798272000000 } from './1798272000000-line-end.js';
+import { UnderPressure1798416000000 } from './1798416000000-under-pressure.js';
 
 /** Listed, not found by a glob, so that they load the same from source and from a package. */
 export const MIGRATIONS = [
   FirstSchema1798156800000,
   SegmentsByRequest1798207200000,
   LineEnd1798272000000,
+  UnderPressure1798416000000,
 ];

@@ -60,9 +60,10 @@ it('keeps the segments that were stored under the first schema, and runs them', 
     await first.initialize();
     await first.runMigrations({ transaction: 'none' });
     for (const table of ['accounts', 'account_months', 'requests', 'segments']) {
-      const columns = (await first.query(`SHOW COLUMNS FROM ${core.db.name}.${table}`))
-        .map(({ Field }) => Field)
-        .join();
+      const columnsIn = async ({ name }) =>
+        (await first.query(`SHOW COLUMNS FROM ${name}.${table}`)).map(({ Field }) => Field);
+      const today = await columnsIn(core.db);
+      const columns = (await columnsIn(old.db)).filter((name) => today.includes(name)).join();
       await first.query(
         `INSERT INTO ${table} (${columns}) SELECT ${columns} FROM ${core.db.name}.${table}`,
       );
@@ -71,7 +72,8 @@ it('keeps the segments that were stored under the first schema, and runs them', 
 
     await old.open(old.db);
     const all = 'SELECT * FROM segments ORDER BY request_id, index_no';
-    expect(await old.db.query(all)).toEqual(await core.db.query(all));
+    const stored = (await core.db.query(all)).map((row) => ({ ...row, started_at: null }));
+    expect(await old.db.query(all)).toEqual(stored);
     expect(await old.finish([...held, ...(await old.claim(5))])).toBe(3);
   } finally {
     await old.close();

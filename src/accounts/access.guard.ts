@@ -8,6 +8,7 @@ import { Reflector } from '@nestjs/core';
 import type { Request } from 'express';
 import { DomainError } from '../platform/errors.js';
 import { ACCESS, type Audience } from '../platform/http/access.js';
+import { lookUpInTime } from '../platform/http/deadline.decorator.js';
 import { Settings } from '../platform/settings/settings.js';
 import { type Caller, KeysService } from './keys.service.js';
 import { bearerOf, matchesToken } from './secrets.js';
@@ -40,7 +41,7 @@ export class AccessGuard implements CanActivate {
     if (secret === undefined) {
       throw new DomainError('unauthorized', 'Send "Authorization: Bearer <key>".');
     }
-    request.caller = await this.keys.identify(secret);
+    request.caller = await lookUpInTime(context, this.keys.identify(secret));
     return true;
   }
 }

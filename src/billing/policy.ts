@@ -2,6 +2,8 @@
 //
 // - `done`: every finished segment, late ones and those of cancelled requests included.
 // - `delivered`: all segments, if the whole answer was written to the caller; otherwise none.
+//
+// A segment that a resume reuses is billed by the request that ran it, and so not by the resume.
 import type { Connection } from '../database/connection.js';
 
 /**
@@ -9,7 +11,8 @@ import type { Connection } from '../database/connection.js';
  * request and its segments. Sums are exact decimals, and DIV rounds down.
  */
 export function billColumns(r: string, s: string): string {
-  const billable = `${s}.status = 'done' AND (${r}.policy = 'done' OR ${r}.delivered)`;
+  const billable = `${s}.status = 'done' AND ${s}.reused_characters IS NULL
+    AND (${r}.policy = 'done' OR ${r}.delivered)`;
   const sum = (value: string): string => `COALESCE(SUM(IF(${billable}, ${value}, 0)), 0)`;
   const [input, output] = [sum(`${s}.input_characters`), sum(`${s}.output_characters`)];
   return `${sum('1')} AS billed_segments,

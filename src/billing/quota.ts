@@ -17,11 +17,17 @@ export async function checkQuota(
   characters: number,
 ): Promise<CheckedReservation> {
   const status = await db.accountMonths.status(accountId, null);
-  const limited = status.monthlyLimit !== null || status.perMinute !== null;
-  const wanted = { accountId, admittedAt: status.now, characters, limited };
-  assertWithinQuota(status, Number(status.characters), wanted);
+  assertWithinQuota(status, characters);
   assertWithinRate(status, Number(status.minuteRequests));
-  return wanted;
+  const limited = status.monthlyLimit !== null || status.perMinute !== null;
+  return { accountId, admittedAt: status.now, characters, limited };
+}
+
+/** For a request whose size is not known yet. Refuses an account that is over its rate. */
+export async function readQuota(db: Connection, accountId: string): Promise<QuotaStatus> {
+  const status = await db.accountMonths.status(accountId, null);
+  assertWithinRate(status, Number(status.minuteRequests));
+  return status;
 }
 
 /**
@@ -33,7 +39,8 @@ export async function reserveQuota(db: Connection, wanted: CheckedReservation): 
   await db.accountMonths.addRequest(wanted.accountId, month, wanted.characters);
   if (!wanted.limited) return;
   const status = await db.accountMonths.status(wanted.accountId, month);
-  assertWithinQuota(status, Number(status.characters) - wanted.characters, wanted);
+  const before = String(Number(status.characters) - wanted.characters);
+  assertWithinQuota({ ...status, now: wanted.admittedAt, characters: before }, wanted.characters);
   assertWithinRate(status, Number(status.minuteRequests) - 1);
 }
 
@@ -50,16 +57,23 @@ export async function releaseQuota(db: Connection, unused: Reservation[]): Promi
   }
 }
 
-function assertWithinQuota({ monthlyLimit }: QuotaStatus, used: number, wanted: Reservation): void {
-  if (monthlyLimit === null) return;
-  const remainingCharacters = Math.max(0, Number(monthlyLimit) - used);
-  if (wanted.characters <= remainingCharacters) return;
-  const resetsAt = new Date(monthOf(wanted.admittedAt, 1)).toISOString();
+export function remainingCharacters({ monthlyLimit, characters }: QuotaStatus): number {
+  return monthlyLimit === null ? Infinity : Math.max(0, Number(monthlyLimit) - Number(characters));
+}
+
+export function assertWithinQuota(
+  status: QuotaStatus,
+  characters: number,
+  qualifier: '' | 'at least ' = '',
+): void {
+  const remaining = remainingCharacters(status);
+  if (characters <= remaining) return;
+  const resetsAt = new Date(monthOf(status.now, 1)).toISOString();
   throw new DomainError(
     'quota_exceeded',
-    `The request needs ${wanted.characters} characters, but ${remainingCharacters} of the ` +
-      `monthly ${monthlyLimit} are left. The month turns at ${resetsAt}.`,
-    { remainingCharacters, resetsAt },
+    `The request needs ${qualifier}${characters} characters, but ${remaining} of the ` +
+      `monthly ${status.monthlyLimit} are left. The month turns at ${resetsAt}.`,
+    { remainingCharacters: remaining, resetsAt },
   );
 }
 

@@ -2,10 +2,13 @@ import { Injectable, Logger } from '@nestjs/common';
 import type { Response } from 'express';
 import { Database } from '../database/database.js';
 import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
+import { holdMemory } from '../platform/http/memory-budget.js';
+import { clockStart } from '../platform/http/read-body.js';
 import { Settings } from '../platform/settings/settings.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { RequestCloser } from '../requests/closing/request-closer.js';
 import { waiterOn } from '../requests/http/waiter-on.js';
+import type { Answer } from '../requests/reading/answer.js';
 import type { Waiter } from '../requests/requests.service.js';
 
 const GIVE_UP_MS = 60_000;
@@ -14,8 +17,10 @@ const CATCH_UP_MS = 2000;
 
 /** One answer on its way to a caller. */
 export interface Delivery extends Waiter {
-  /** Notes a closed request that the answer is made of. */
-  include(requestId: string): void;
+  /** On this process's monotonic clock. */
+  deadline: number;
+  /** Notes a closed request that the answer is made of, and counts it against the node's memory. */
+  include(answer: Answer): void;
 }
 
 /** Writes the answers of requests under the `delivered` policy, and records how that went. */
@@ -40,9 +45,14 @@ export class Deliveries {
     answer: (delivery: Delivery) => Promise<object>,
   ): Promise<void> {
     const ids: string[] = [];
+    const deadline = clockStart(response.req) + this.settings.compatDeadlineMs;
+    const include = ({ summary, size }: Answer): void => {
+      ids.push(summary.id);
+      holdMemory(response.req, size);
+    };
     // A client that timed out resends at once, and must not be refused for its own last try.
     const writing = waitBriefly(this.undelivered.get(accountId))
-      .then(() => answer({ ...waiterOn(response), include: (id) => ids.push(id) }))
+      .then(() => answer({ ...waiterOn(response), deadline, include }))
       // A reader who stalled until settlement would get the answer for free.
       .then((body) => writeWhole(response, body, this.settings.retentionMs / 2));
     const call = writing.catch(() => false).then((written) => this.record(accountId, ids, written));

@@ -2,7 +2,8 @@ import { isUtf8 } from 'node:buffer';
 import type { MIMEType } from 'node:util';
 import type { Request } from 'express';
 import { DomainError, invalidRequest } from '../platform/errors.js';
-import { isJson, mediaTypeOf, readBody, readJson } from '../platform/http/body.js';
+import { isJson, mediaTypeOf, readJson } from '../platform/http/body.js';
+import { readBody } from '../platform/http/read-body.js';
 import { MAX_SEGMENTS } from '../platform/limits.js';
 
 export const FORM = 'application/x-www-form-urlencoded';

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
+import type { ListedEngine } from '../database/repositories/engine.repository.js';
 import type { Detection } from '../documents/detect.js';
 import { CatalogService } from '../engines/catalog/catalog.service.js';
 import { chooseRoute, type Route } from '../engines/catalog/route.js';
-import type { EngineDescription } from '../engines/engine.js';
 import { DomainError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
 import type { Fields } from '../requests/submission.js';
@@ -65,13 +65,9 @@ export class Sources {
     return sources;
   }
 
-  private async route(
-    engines: EngineDescription[],
-    fields: Fields,
-    detect: Detect,
-  ): Promise<Source> {
+  private async route(engines: ListedEngine[], fields: Fields, detect: Detect): Promise<Source> {
     let found: Detection | undefined;
-    const query = { ...fields, engine: this.settings.defaultEngine };
+    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
     try {
       const route = await chooseRoute(
         engines,

@@ -2,14 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.service.js';
 import { countCharacters } from '../documents/characters.js';
 import type { Detection } from '../documents/detect.js';
+import { byDeadline } from '../platform/deadline.js';
 import { DomainError } from '../platform/errors.js';
-import { Settings } from '../platform/settings/settings.js';
 import { assertWithinLimits } from '../requests/admission/input-limits.js';
 import type { NewRequest } from '../requests/http/request-fields.dto.js';
 import { fieldsOf } from '../requests/http/submission-reader.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests/requests.service.js';
-import { type Fields, MIN_DEADLINE_MS } from '../requests/submission.js';
+import type { Fields, Terms } from '../requests/submission.js';
 import type { Delivery } from './deliveries.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
@@ -33,7 +33,6 @@ export class Translator {
   constructor(
     private readonly sources: Sources,
     private readonly requests: RequestsService,
-    private readonly settings: Settings,
   ) {}
 
   async translate(
@@ -41,19 +40,18 @@ export class Translator {
     call: NewRequest & { text: string[] },
     delivery: Delivery,
   ): Promise<Translation[]> {
-    const deadline = performance.now() + this.settings.compatDeadlineMs;
     const fields = fieldsOf(call);
     assertWithinLimits(fields.input);
     const sources =
       fields.sourceLang === null
-        ? await this.sources.of(caller.accountId, call.text, fields)
+        ? await byDeadline(delivery.deadline, this.sources.of(caller.accountId, call.text, fields))
         : null;
     const translations = call.text.map((text, at): Translation => {
       const source = sources?.[at];
       const detected = source && { confidence: source.confidence, language: source.language };
       return { text, detected, billedCharacters: 0 };
     });
-    fields.deadlineMs = Math.max(Math.round(deadline - performance.now()), MIN_DEADLINE_MS);
+
     const groups = sources
       ? groupsOf(translations, sources, fields)
       : [{ fields, members: translations }];
@@ -68,16 +66,21 @@ export class Translator {
     const stopped = new Promise<void>((resolve) => (stop = resolve));
     delivery.onHangUp(stop);
     const waiter: Waiter = { onHangUp: (listener) => void stopped.then(listener) };
+    // These protocols have no partial answer, so a request that would be late is of no use.
+    const terms: Terms = {
+      policy: 'delivered',
+      async: false,
+      whenBusy: 'refuse',
+      deadline: delivery.deadline,
+    };
 
     await Promise.all(
       groups.map(async ({ fields, members }) => {
         try {
-          const view = await this.requests.submitAndWait(
-            caller,
-            { fields, policy: 'delivered', async: false, idempotencyKey: undefined },
-            waiter,
-          );
-          delivery.include(view.id);
+          const submission = { ...terms, fields, idempotencyKey: undefined };
+          const answer = await this.requests.submitAndWait(caller, submission, waiter);
+          delivery.include(answer);
+          const view = await answer.view();
           assertWhole(view);
           fillIn(members, view);
         } catch (error) {

@@ -1,14 +1,17 @@
 /** Escaped and at four bytes a character, this is still well inside the smallest packet allowed. */
-const BATCH_CHARACTERS = 500_000;
-const BATCH_ROWS = 500;
+const ONE_STATEMENT = { rows: 500, characters: 500_000 };
 
-/** Cuts rows into groups that each fit one statement. */
-export function batchesOf<T>(rows: T[], charactersOf: (row: T) => number): T[][] {
+/** Cuts rows into groups, which by default each fit one statement. */
+export function batchesOf<T>(
+  rows: T[],
+  charactersOf: (row: T) => number,
+  limit: typeof ONE_STATEMENT = ONE_STATEMENT,
+): T[][] {
   const batches: T[][] = [];
   let batch: T[] = [];
   let characters = Infinity;
   for (const row of rows) {
-    if (characters >= BATCH_CHARACTERS || batch.length === BATCH_ROWS) {
+    if (characters >= limit.characters || batch.length === limit.rows) {
       batches.push((batch = []));
       characters = 0;
     }

@@ -6,6 +6,16 @@ export function hasLiveLease(segment: string): string {
   return `(${segment}.lease_token IS NOT NULL AND ${segment}.lease_until > ${NOW})`;
 }
 
+/** The segment may yet be done: under a live lease, or borrowed under a lease without an end. */
+export function isRunning(segment: string): string {
+  return `(${segment}.lease_token IS NOT NULL AND COALESCE(${segment}.lease_until > ${NOW}, TRUE))`;
+}
+
+/** The worker has reported lately, and is not stopping. */
+export function isLiveWorker(worker: string): string {
+  return `(${worker}.slots > 0 AND ${worker}.seen_at > ${NOW} - INTERVAL 5 SECOND)`;
+}
+
 /** The request is closed, past its deadline or out of segments to run. */
 export function isOver(request: string): string {
   const unfinished = `SELECT 1 FROM segments own FORCE INDEX (PRIMARY)

@@ -1,6 +1,7 @@
 import { AccountMonthRepository } from './repositories/account-month.repository.js';
 import { AccountRepository } from './repositories/account.repository.js';
 import { ApiKeyRepository } from './repositories/api-key.repository.js';
+import { EngineLimitRepository } from './repositories/engine-limit.repository.js';
 import { EngineRepository } from './repositories/engine.repository.js';
 import { IdempotencyKeyRepository } from './repositories/idempotency-key.repository.js';
 import { LedgerHeadRepository } from './repositories/ledger-head.repository.js';
@@ -9,6 +10,7 @@ import { PriceRepository } from './repositories/price.repository.js';
 import { RequestRepository } from './repositories/request.repository.js';
 import { SegmentRepository } from './repositories/segment.repository.js';
 import { UsageDayRepository } from './repositories/usage-day.repository.js';
+import { WorkerRepository } from './repositories/worker.repository.js';
 import { NOW, SqlClient } from './sql.js';
 
 /** One pooled connection, with a repository for each table. `Database` lends it. */
@@ -16,6 +18,7 @@ export class Connection extends SqlClient {
   readonly accounts = new AccountRepository(this);
   readonly accountMonths = new AccountMonthRepository(this);
   readonly apiKeys = new ApiKeyRepository(this);
+  readonly engineLimits = new EngineLimitRepository(this);
   readonly engines = new EngineRepository(this);
   readonly idempotencyKeys = new IdempotencyKeyRepository(this);
   readonly ledgerHead = new LedgerHeadRepository(this);
@@ -24,6 +27,7 @@ export class Connection extends SqlClient {
   readonly requests = new RequestRepository(this);
   readonly segments = new SegmentRepository(this);
   readonly usageDays = new UsageDayRepository(this);
+  readonly workers = new WorkerRepository(this);
 
   async now(): Promise<Date> {
     const [{ now }] = await this.query<[{ now: Date }]>(`SELECT ${NOW} AS now`);

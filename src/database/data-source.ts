@@ -1,4 +1,3 @@
-import type { PoolConnection } from 'mysql2';
 import type { DataSourceOptions, QueryRunner } from 'typeorm';
 import { MIGRATIONS } from '../../migrations/index.js';
 import type { Settings } from '../platform/settings/settings.js';
@@ -23,32 +22,27 @@ export function dataSourceOptions(settings: Settings): DataSourceOptions {
     dateStrings: ['DATE'],
     connectTimeout: 5000,
     trace: false,
-    poolSize: settings.databasePoolSize,
+    // `ConnectionPool` keeps to the size. The rest is for logins that hang on a silent server.
+    poolSize: 2 * settings.databasePoolSize,
     extra: {
       ...settings.database,
       // mysql2 ignores idleTimeout unless maxIdle is below the pool's size.
-      maxIdle: settings.databasePoolSize - 1,
+      maxIdle: settings.databasePoolSize,
       idleTimeout: POOL_IDLE_MS,
       gracefulEnd: true,
     },
   };
 }
 
-const prepared = new WeakSet<PoolConnection>();
-
-/** Gives a connection, once, the session that every statement here assumes. */
-export async function prepareSession(
-  runner: QueryRunner,
-  connection: PoolConnection,
-): Promise<void> {
-  if (prepared.has(connection)) return;
+/** Gives a new connection the session that every statement here assumes. */
+export async function prepareSession(runner: QueryRunner): Promise<void> {
   // The driver escapes with backslashes, so the server's NO_BACKSLASH_ESCAPES must not carry over.
   await runner.query(
     `SET NAMES utf8mb4 COLLATE utf8mb4_bin, autocommit = 1, time_zone = '+00:00',
        sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION',
-       innodb_lock_wait_timeout = ${LOCK_WAIT_S}, wait_timeout = ${SILENCE_LIMIT_S},
+       innodb_lock_wait_timeout = ${LOCK_WAIT_S}, lock_wait_timeout = ${LOCK_WAIT_S},
+       wait_timeout = ${SILENCE_LIMIT_S},
        net_read_timeout = ${SILENCE_LIMIT_S}, net_write_timeout = ${SILENCE_LIMIT_S}`,
   );
   await runner.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
-  prepared.add(connection);
 }

@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { PoolConnection } from 'mysql2';
 import { DataSource, type QueryRunner } from 'typeorm';
 import { DatabaseUnavailableError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
+import { ConnectionPool } from './connection-pool.js';
 import { Connection } from './connection.js';
-import { prepareSession, SILENCE_LIMIT_S } from './data-source.js';
+import { SILENCE_LIMIT_S } from './data-source.js';
 import {
   classify,
   CommitUnknownError,
   DatabaseBusyError,
-  describeConnectError,
+  isExhaustion,
+  ServerReplacedError,
   StatementError,
 } from './errors.js';
-import { Watchdog } from './watchdog.js';
 
 type Work<T> = (db: Connection) => Promise<T>;
 
@@ -28,6 +28,8 @@ export interface RetryOptions {
 const CONFLICTS_MS = (SILENCE_LIMIT_S + 3) * 1000;
 export const OPERATION_LIMIT_MS = 30_000;
 const RECONNECTS = 2;
+/** A full disk refuses only the writes that need a new page, so one refusal counts for a while. */
+const EXHAUSTED_FOR_MS = 15_000;
 
 /**
  * The only way to the database, and the one place that retries. Work may run more than once, after
@@ -36,13 +38,16 @@ const RECONNECTS = 2;
  */
 @Injectable()
 export class Database {
-  private readonly watchdog: Watchdog;
+  private readonly pool: ConnectionPool;
+  private exhaustedUntil = 0;
 
-  constructor(
-    private readonly dataSource: DataSource,
-    settings: Settings,
-  ) {
-    this.watchdog = new Watchdog(settings.database);
+  constructor(dataSource: DataSource, settings: Settings) {
+    this.pool = new ConnectionPool(dataSource, settings);
+  }
+
+  /** The server has lately refused a statement for lack of disk, memory or threads. */
+  get exhausted(): boolean {
+    return performance.now() < this.exhaustedUntil;
   }
 
   /** Each statement commits by itself, so each must be harmless to repeat. */
@@ -54,11 +59,15 @@ export class Database {
     let committing = false;
     try {
       return await this.retry(async (runner) => {
+        // The server was replaced during the commit, which its successor may have.
+        if (committing) throw new CommitUnknownError();
         await runner.startTransaction();
         const result = await work(new Connection(runner.manager));
         committing = true;
         await runner.commitTransaction().catch((error: unknown) => {
-          throw classify(error).kind === 'conflict' ? error : new CommitUnknownError();
+          if (classify(error).kind !== 'conflict') throw new CommitUnknownError();
+          committing = false;
+          throw error;
         });
         return result;
       }, options);
@@ -74,9 +83,11 @@ export class Database {
     const retryUntil = performance.now() + conflictsMs;
     for (let tries = 1, reconnects = 0; ; tries++) {
       try {
-        return await this.tryOnce(work, limitMs);
+        return await this.pool.use(work, limitMs);
       } catch (error) {
+        if (error instanceof ServerReplacedError && performance.now() < retryUntil) continue;
         const fault = classify(error);
+        if (isExhaustion(error)) this.exhaustedUntil = performance.now() + EXHAUSTED_FOR_MS;
         if (fault.kind === 'foreign') throw error;
         if (fault.kind === 'statement') throw new StatementError(fault.code);
         if (fault.kind === 'conflict' && performance.now() >= retryUntil) {
@@ -87,42 +98,6 @@ export class Database {
         }
         await sleep(Math.random() * Math.min(10 * tries, 100));
       }
-    }
-  }
-
-  private async tryOnce<T>(work: (runner: QueryRunner) => Promise<T>, limitMs: number): Promise<T> {
-    if (this.watchdog.silent) throw new DatabaseUnavailableError('the server does not answer');
-    const runner = this.dataSource.createQueryRunner();
-    const connecting = runner.connect().catch((error: unknown) => {
-      throw new DatabaseUnavailableError(describeConnectError(error));
-    }) as Promise<PoolConnection>;
-    let givenUp = false;
-    let used = false;
-    const working = connecting.then(async (connection) => {
-      if (givenUp) throw new DatabaseUnavailableError('connected too late');
-      used = true;
-      await prepareSession(runner, connection);
-      return work(runner).catch(async (error: unknown) => {
-        if (runner.isTransactionActive) {
-          await runner.rollbackTransaction().catch(() => connection.destroy());
-        }
-        throw error;
-      });
-    });
-    try {
-      return await this.watchdog.guard(working, limitMs);
-    } catch (error) {
-      givenUp = error instanceof DatabaseUnavailableError || classify(error).kind === 'connection';
-      throw error;
-    } finally {
-      // A connection that we gave up on may still be busy. One that comes too late is sound, and
-      // destroying it would cost a new login for each call that gave up during an outage.
-      connecting
-        .then((connection) => {
-          if (givenUp && used) connection.destroy();
-          return runner.release();
-        })
-        .catch(() => undefined);
     }
   }
 }

@@ -8,6 +8,13 @@ export class DatabaseBusyError extends DatabaseUnavailableError {}
 /** The connection broke after COMMIT was sent. */
 export class CommitUnknownError extends DatabaseUnavailableError {}
 
+/** The address now leads to another server than the one that the connection is to. */
+export class ServerReplacedError extends DatabaseUnavailableError {
+  constructor() {
+    super('the server was replaced');
+  }
+}
+
 /** The server refused a statement. Unlike the driver's error, this one never quotes a value. */
 export class StatementError extends Error {
   constructor(readonly code: string) {
@@ -23,7 +30,9 @@ const READ_ONLY = [1290, 1792, 1836];
 const DISCONNECTED = [1053, 1077, 1152, 1158, 1159, 1160, 1161, 1317, 1927, 3169, 4031];
 /** Out of disk, memory or threads: no statement's fault. */
 const EXHAUSTED = [3, 1021, 1030, 1037, 1041, 1114, 1135, 1180, 1226];
-const CONNECTION_UNUSABLE = new Set([...READ_ONLY, ...DISCONNECTED, ...EXHAUSTED]);
+/** A Galera node outside its cluster, or ProxySQL with no server behind it. */
+const NO_BACKEND = [1047, 9001, 9002, 9004];
+const CONNECTION_UNUSABLE = new Set([...READ_ONLY, ...DISCONNECTED, ...EXHAUSTED, ...NO_BACKEND]);
 
 interface DriverError extends Error {
   code?: string;
@@ -42,6 +51,11 @@ export function classify(error: unknown): Fault {
   // The server's own numbers are positive; the system's and the driver's are not.
   if (errno < 0 || CONNECTION_UNUSABLE.has(errno)) return { kind: 'connection', code };
   return { kind: 'statement', code };
+}
+
+export function isExhaustion(error: unknown): boolean {
+  if (!(error instanceof QueryFailedError)) return false;
+  return EXHAUSTED.includes((error.driverError as DriverError).errno ?? -1);
 }
 
 /** For a start or a command, which ends there: a failure of the database becomes one line. */

@@ -4,11 +4,14 @@ import { DataSource, MigrationExecutor, QueryFailedError, type QueryRunner } fro
 import { SetupError } from '../platform/settings/env.js';
 import type { Settings } from '../platform/settings/settings.js';
 import { dataSourceOptions } from './data-source.js';
-import { describeConnectError, isRefusalByServer } from './errors.js';
+import { classify, describeConnectError, isRefusalByServer } from './errors.js';
 import { assertUsableServer } from './server-check.js';
 
 /** Covers a server that is started together with us. Past it, a supervisor should know. */
 const CONNECT_RETRY_MS = 8000;
+
+/** Between tries at a migration that found its table in use, the running release is served. */
+const MIGRATION_RETRY_MS = 3000;
 
 /** Lock names are server-wide and short, hence the hash of the database's name. */
 const MIGRATION_LOCK = "CONCAT('fanfold:', LEFT(SHA2(DATABASE(), 256), 32))";
@@ -74,10 +77,23 @@ async function migrate(runner: QueryRunner, allowed: boolean): Promise<void> {
   }
   // The lock ends with the connection, so a process that dies here blocks nobody.
   while (!(await takeMigrationLock(runner))) logger.log('waiting for another process to migrate');
-  for (const { name } of await executor.executePendingMigrations()) {
-    logger.log('migrated', { migration: name });
-  }
+  // An ALTER that waits, behind a backup say, holds up every later statement on its table.
+  await runner.query('SET lock_wait_timeout = 1');
+  while (!(await tryMigrations(executor))) await sleep(MIGRATION_RETRY_MS);
   await runner.query(`DO RELEASE_LOCK(${MIGRATION_LOCK})`);
+}
+
+async function tryMigrations(executor: MigrationExecutor): Promise<boolean> {
+  try {
+    for (const { name } of await executor.executePendingMigrations()) {
+      logger.log('migrated', { migration: name });
+    }
+    return true;
+  } catch (error) {
+    if (classify(error).kind !== 'conflict') throw error;
+    logger.log('waiting for a table that is in use, to migrate it');
+    return false;
+  }
 }
 
 async function takeMigrationLock(runner: QueryRunner): Promise<boolean> {

@@ -2,35 +2,57 @@ import { createConnection } from 'mysql2/promise';
 import { DatabaseUnavailableError } from '../platform/errors.js';
 import type { DatabaseAddress } from '../platform/settings/database-url.js';
 import { withTimeout } from '../platform/with-timeout.js';
-import { isRefusalByServer } from './errors.js';
+import { isRefusalByServer, ServerReplacedError } from './errors.js';
 
 /** Together these stay under the 2 s within which a caller is promised a 503. */
 const SUSPECT_AFTER_MS = 500;
 const GREETING_TIMEOUT_MS = 1100;
-/** MySQL blocks a host after 100 abandoned handshakes in a row, so the check is slow to give up. */
-const REDIAL_AFTER_MS = 15_000;
+/** MySQL blocks a host after 100 abandoned handshakes in a row, so a dial is slow to give up. */
+const DIAL_TIMEOUT_MS = 120_000;
+/** Only a new dial finds a promoted replica. They get rarer as the silence goes on. */
+const MIN_REDIAL_MS = 750;
+const REDIAL_SHARE_OF_SILENCE = 1 / 30;
+
+/** SQL that tells one server from another behind the same address. */
+export const SERVER_NAME = "SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id) AS name";
 
 /**
- * Tells a slow statement from a frozen server. A fixed timeout cannot: short enough to keep a
- * deadline, it would also end a large insert. So while work is slow, this checks that the server
- * still greets a new connection.
+ * Tells a slow statement from a server that is frozen or replaced. A fixed timeout cannot: short
+ * enough to keep a deadline, it would also end a large insert. So while work is slow, this checks
+ * that the address still greets a new connection, and that the same server does.
  */
 export class Watchdog {
-  /** A greeting is overdue. Until it comes, nobody should open another connection. */
-  silent = false;
+  /** The server that the latest login reached. */
+  server: string | undefined;
+  /** A server that went quiet while another took its address. */
+  lostServer: string | undefined;
+  /** A greeting is overdue. Until one comes, nobody else should open a connection. */
+  private silent = false;
   private check: Promise<boolean> | undefined;
 
   constructor(private readonly address: DatabaseAddress) {}
 
-  /** Settles as `work` does, unless the server stops answering or `limitMs` passes first. */
-  guard<T>(work: Promise<T>, limitMs: number): Promise<T> {
+  assertAnswering(): void {
+    if (this.silent) throw new DatabaseUnavailableError('the server does not answer');
+  }
+
+  reached(server: string): void {
+    this.server = server;
+    if (this.lostServer === server) this.lostServer = undefined;
+  }
+
+  /** Settles as `work` does, unless its server stops answering or `limitMs` passes first. */
+  guard<T>(work: Promise<T>, serverOfWork: () => string | undefined, limitMs: number): Promise<T> {
     const giveUpAt = performance.now() + limitMs;
     return new Promise((resolve, reject) => {
       let settled = false;
       const look = async (): Promise<void> => {
         const answers = await this.serverAnswers();
         if (settled) return;
+        const replaced = answers && (serverOfWork() ?? this.server) !== this.server;
+        if (replaced) this.lostServer = serverOfWork();
         if (!answers) reject(new DatabaseUnavailableError('the server does not answer'));
+        else if (replaced) reject(new ServerReplacedError());
         else if (performance.now() < giveUpAt) timer.refresh();
         else reject(new DatabaseUnavailableError(`no result after ${limitMs} ms`));
       };
@@ -44,7 +66,7 @@ export class Watchdog {
 
   private async serverAnswers(): Promise<boolean> {
     if (this.silent) return false;
-    this.check ??= this.dial().finally(() => {
+    this.check ??= this.dialUntilAnswered().finally(() => {
       this.check = undefined;
       this.silent = false;
     });
@@ -57,18 +79,35 @@ export class Watchdog {
     });
   }
 
-  private async dial(): Promise<boolean> {
-    for (;;) {
-      try {
-        const connection = await createConnection({
-          ...this.address,
-          connectTimeout: REDIAL_AFTER_MS,
-        });
-        connection.end().catch(() => connection.destroy());
-        return true;
-      } catch (error) {
-        if ((error as { code?: string }).code !== 'ETIMEDOUT') return isRefusalByServer(error);
-      }
+  /** Resolves at the first answer to any dial: true from a server, false from the network. */
+  private dialUntilAnswered(): Promise<boolean> {
+    const startedAt = performance.now();
+    let timer: NodeJS.Timeout;
+    return new Promise<boolean>((resolve) => {
+      const redial = (): void => {
+        this.dial().then(
+          () => resolve(true),
+          (error: NodeJS.ErrnoException) => {
+            if (error.code !== 'ETIMEDOUT') resolve(isRefusalByServer(error));
+          },
+        );
+        const silenceMs = performance.now() - startedAt;
+        timer = setTimeout(redial, Math.max(MIN_REDIAL_MS, silenceMs * REDIAL_SHARE_OF_SILENCE));
+      };
+      redial();
+    }).finally(() => clearTimeout(timer));
+  }
+
+  private async dial(): Promise<void> {
+    const connection = await createConnection({
+      ...this.address,
+      connectTimeout: DIAL_TIMEOUT_MS,
+    });
+    try {
+      const [rows] = await connection.on('error', () => undefined).query(SERVER_NAME);
+      this.reached((rows as [{ name: string }])[0].name);
+    } finally {
+      connection.end().catch(() => connection.destroy());
     }
   }
 }

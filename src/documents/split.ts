@@ -9,7 +9,7 @@ import {
   type SplitSegment,
 } from './document.js';
 import { type Format, formatNamed } from './formats/index.js';
-import { markupKey, type Part, type EscapeContext, type Slot, writeLayout } from './layout.js';
+import { type EscapeContext, markupKey, type Part, type Slot, writeLayout } from './layout.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, writeTag } from './marks.js';
 import { pack } from './pack.js';
 import {
@@ -31,6 +31,8 @@ export interface SplitOptions {
   sourceLang: string | null;
   /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
   shield: boolean;
+  /** Once the segments have more characters than this, the rest is left unsplit. */
+  stopAfterCharacters?: number;
 }
 
 /** Cuts text into segments, and a layout from which `assemble` puts it together again. */
@@ -49,6 +51,7 @@ class SegmentBuilder {
   readonly segments: SplitSegment[] = [];
   private readonly rules: SentenceRules;
   private readonly autolinkContext: EscapeContext | undefined;
+  private characters = 0;
   private document = '';
   private item: number | null = null;
 
@@ -67,6 +70,7 @@ class SegmentBuilder {
   private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
     const parts: Part[] = [];
     for (const passage of passages) {
+      if (this.characters > (this.options.stopAfterCharacters ?? Infinity)) break;
       const flat = flatten(this.document, passage);
       append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
       append(parts, this.cutPassage(flat, passage.context));
@@ -107,6 +111,7 @@ class SegmentBuilder {
     if (tight) slot.tight = true;
     this.fill(segment, slot, prose, span);
     segment.characters = countCharacters(plainText(segment.source, segment.marks));
+    this.characters += segment.characters;
     if (segment.characters > MAX_SEGMENT_CHARACTERS) {
       throw new DocumentError(
         'too_large',

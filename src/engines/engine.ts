@@ -41,6 +41,10 @@ export interface OpenEngine {
   concurrency: number;
   /** Set if the engine runs only this many calls, or groups of calls, and keeps the rest waiting. */
   runsAtOnce?: number;
+  /** For the whole fleet. */
+  callsPerMinute?: number;
+  /** The share of extra calls that may go to second tries at slow ones. */
+  hedgePercent?: number;
   engine: Engine;
 }
 
@@ -54,12 +58,16 @@ export const MAX_RESULT_CHARACTERS = 100_000;
 /**
  * - `passing`: another attempt may succeed.
  * - `lasting`: the segment fails at once.
- * - `unavailable`: the engine is down or overloaded, so it is paused and the attempt is refunded.
+ * - `unavailable`: the engine is down or overloaded, so the attempt is refunded. While the engine
+ *   serves other segments, it counts as `passing`.
  */
 export type FailureKind = 'passing' | 'lasting' | 'unavailable';
 
 /** The caller sees `code` and `message`, so neither holds an engine's address or credentials. */
 export class EngineError extends Error {
+  /** Of the upstream's reply, if there was one. */
+  status: number | undefined;
+
   constructor(
     readonly kind: FailureKind,
     readonly code: string,
@@ -69,3 +77,5 @@ export class EngineError extends Error {
     super(message);
   }
 }
+
+export const TOO_MANY_REQUESTS = 429;

@@ -57,7 +57,12 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const shared = env.integer('WORKER_CONCURRENCY', 1, MAX_CONCURRENCY) ?? defaults.concurrency;
   const concurrency = env.integer(`${prefix}_CONCURRENCY`, 1, MAX_CONCURRENCY) ?? shared;
   const shield = env.boolean(`${prefix}_SHIELD`) ?? defaults.translates;
+  const limits = {
+    concurrency,
+    callsPerMinute: env.integer(`${prefix}_CALLS_PER_MINUTE`, 1),
+    hedgePercent: env.integer(`${prefix}_HEDGE_PERCENT`, 0, 100),
+  };
   const { pairs, ...opened } = await TYPES[type].open({ env, prefix, concurrency });
   const needsLanguages = defaults.translates || pairs !== null;
-  return { description: { name, type, pairs, needsLanguages, shield }, concurrency, ...opened };
+  return { description: { name, type, pairs, needsLanguages, shield }, ...limits, ...opened };
 }

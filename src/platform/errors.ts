@@ -7,6 +7,7 @@ export type ErrorCode =
   | 'quota_exceeded'
   | 'account_suspended'
   | 'not_found'
+  | 'still_active'
   | 'settled'
   | 'too_large'
   | 'unsupported_media_type'
@@ -14,6 +15,7 @@ export type ErrorCode =
   | 'rate_limited'
   | 'backlog_full'
   | 'internal_error'
+  | 'overloaded'
   | 'unavailable'
   | 'outcome_unknown';
 

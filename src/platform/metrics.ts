@@ -35,6 +35,12 @@ export const metrics = {
 
   settled: counter('settled_requests', 'Metering records written.'),
 
+  settlementLag: gauge('settlement_lag_seconds', 'How long the oldest settlement is overdue.'),
+  failedSettlements: gauge('failed_settlements', 'Requests that could not be settled.'),
+};
+
+/** Read from the database at each scrape, so every process reports the same. */
+export const fleetMetrics = {
   queueDepth: gauge(
     'queue_depth',
     'Segments that wait for a worker, in the whole fleet.',
@@ -45,7 +51,24 @@ export const metrics = {
     'Age of the oldest request with such a segment.',
     'engine',
   ),
+  deadlineUsed: gauge(
+    'deadline_used_ratio',
+    'The most of its deadline that such a request has used.',
+    'engine',
+  ),
   liveLeases: gauge('live_leases', 'Segments being worked on, in the whole fleet.', 'engine'),
-  settlementLag: gauge('settlement_lag_seconds', 'How long the oldest settlement is overdue.'),
-  failedSettlements: gauge('failed_settlements', 'Requests that could not be settled.'),
+  workers: gauge('engine_workers', 'Processes that serve the engine.', 'engine'),
+  slots: gauge('engine_slots', 'Slots in the whole fleet.', 'engine'),
+  pausedUntil: gauge(
+    'engine_paused_until_seconds',
+    'Unix time at which a pause ends, or 0.',
+    'engine',
+  ),
+  lastError: gauge(
+    'engine_last_error_seconds',
+    'Unix time of the last error.',
+    'engine',
+    'code',
+    'status',
+  ),
 };

@@ -1,26 +1,29 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.service.js';
 import type { Scope } from '../database/repositories/request.repository.js';
+import { byDeadline, DATABASE_GRACE_MS } from '../platform/deadline.js';
 import { metrics } from '../platform/metrics.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { Admission } from './admission/admission.js';
 import { RequestCloser } from './closing/request-closer.js';
+import type { Answer } from './reading/answer.js';
 import { RequestReader } from './reading/request-reader.js';
-import type { RequestSnapshot } from './reading/view.js';
-import type { RequestSummary, RequestView } from './reading/view.dto.js';
-import { retryAfterAdmission } from './retry-after-admission.js';
-import type { AdmittedRequest, Submission } from './submission.js';
+import type { RequestSummary } from './reading/view.dto.js';
+import { giveUpTime, retryAfterAdmission } from './retry-after-admission.js';
+import type { AdmittedRequest, Resumption, Submission } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
 import { type Wait, type WaitEnd, WaiterRegistry } from './waiting/waiter-registry.js';
 
 /** A caller on an open connection. */
 export interface Waiter {
   onHangUp(listener: () => void): void;
+  /** Called once the request is stored. */
+  admitted?(): void;
   /** Present if the caller wants each segment as it ends. */
   follow?(request: RequestSummary): Follower;
 }
 
-/** What callers do with requests: submit, wait and cancel. */
+/** What callers do with requests: submit or resume, wait and cancel. */
 @Injectable()
 export class RequestsService {
   private readonly logger = new Logger(RequestsService.name);
@@ -33,95 +36,101 @@ export class RequestsService {
     private readonly reader: RequestReader,
   ) {}
 
-  async submit(caller: Caller, submission: Submission): Promise<RequestView> {
+  async submit(caller: Caller, work: Submission | Resumption): Promise<Answer> {
     this.waiters.assertOpen();
-    const admitted = await this.admit(caller, submission);
+    const admitted = await this.admit(caller, work);
     metrics.requests.inc({ outcome: 'accepted' });
-    const { stored, segments, deadline } = admitted;
+    const { id, stored, segments, deadline } = admitted;
     // Reading a large document back would hold up other callers. One that is over needs closing.
-    if (stored && segments > 0 && performance.now() < deadline) return this.reader.show(stored);
-    const read = (): Promise<RequestSnapshot> => this.reader.read({}, admitted.id);
-    return this.reader.show(await retryAfterAdmission(admitted, performance.now(), read));
+    if (stored && segments > 0 && performance.now() < deadline) return this.reader.answerOf(stored);
+    const until = Math.min(work.deadline, performance.now());
+    return retryAfterAdmission(admitted, until, () => this.reader.read({}, id));
   }
 
-  submitAndWait(caller: Caller, submission: Submission, waiter: Waiter): Promise<RequestView> {
+  submitAndWait(caller: Caller, work: Submission | Resumption, waiter: Waiter): Promise<Answer> {
     return this.waiters.register(caller.accountId, async (wait) => {
       const stopClock = metrics.latency.startTimer();
       waiter.onHangUp(() => wait.end('hang-up'));
-      const admitted = await this.admit(caller, submission);
-      const { id, deadline } = admitted;
+      const admitted = await this.admit(caller, work);
+      waiter.admitted?.();
+      const { id } = admitted;
       const follower = waiter.follow?.(
-        await retryAfterAdmission(admitted, deadline, () => this.reader.summary({}, id)),
+        await retryAfterAdmission(admitted, work.deadline, () => this.reader.summary({}, id)),
       );
-      const end = await this.waitFor(id, wait, deadline - performance.now(), follower);
-      const view = await this.reader.show(await this.closeAndRead(admitted, end, submission));
-      stopClock({ engine: view.engine });
-      metrics.requests.inc({ outcome: outcomeOf(view) });
-      return view;
+      const deadline = Math.min(admitted.deadline, work.deadline);
+      const end = await this.waitFor(id, wait, deadline, follower);
+      const until = end === 'shutdown' ? Math.min(deadline, performance.now()) : deadline;
+      const answer = await retryAfterAdmission(admitted, until, async () => {
+        if (closesOn(end, admitted, work)) {
+          await this.closer.close(id, end === 'hang-up' ? 'cancelled' : 'completed');
+        }
+        return this.reader.read({}, id);
+      });
+      stopClock({ engine: answer.summary.engine });
+      metrics.requests.inc({ outcome: outcomeOf(answer.summary) });
+      return answer;
     });
   }
 
   /** Follows a request without owning it: hanging up cancels nothing. */
-  watch(
-    scope: Scope & Pick<Caller, 'accountId'>,
-    id: string,
-    waiter: Waiter,
-  ): Promise<RequestView> {
+  watch(scope: Required<Scope>, id: string, waiter: Waiter): Promise<Answer> {
     return this.waiters.register(scope.accountId, async (wait) => {
       waiter.onHangUp(() => wait.end('hang-up'));
-      const request = await this.reader.summary(scope, id);
-      await this.waitFor(id, wait, await this.reader.msLeft(request), waiter.follow?.(request));
-      return this.reader.view(scope, id);
+      // Until the request is read its deadline is not known, and may have passed.
+      const startedAt = performance.now();
+      const request = await byDeadline(startedAt, this.reader.summary(scope, id));
+      const leftMs = await byDeadline(startedAt, this.reader.msLeft(request));
+      const deadline = performance.now() + Math.max(leftMs, 0);
+      await this.waitFor(id, wait, deadline, waiter.follow?.(request));
+      const giveUpAt = giveUpTime(deadline, request.counts.total);
+      return byDeadline(giveUpAt - DATABASE_GRACE_MS, this.reader.read(scope, id));
     });
   }
 
-  async cancel(scope: Scope, id: string): Promise<RequestView> {
+  async cancel(scope: Scope, id: string): Promise<Answer> {
     const { status } = await this.reader.find(scope, id);
     if (status === 'active') await this.closer.close(id, 'cancelled');
-    return this.reader.view(scope, id);
+    return this.reader.read(scope, id);
   }
 
-  private async admit(caller: Caller, submission: Submission): Promise<AdmittedRequest> {
-    const admitted = await this.admission.admit(caller, submission);
-    this.logger.debug('admitted', {
-      requestId: admitted.id,
-      ...caller,
-      segments: admitted.segments,
-    });
+  private async admit(caller: Caller, work: Submission | Resumption): Promise<AdmittedRequest> {
+    const admitted = await ('firstId' in work
+      ? this.admission.resume(caller, work)
+      : this.admission.submit(caller, work));
+    // The text is stored, and must not stay in memory for as long as its caller waits.
+    if ('fields' in work) work.fields.input = { segments: [] };
+    const { id: requestId, segments } = admitted;
+    this.logger.debug('admitted', { requestId, ...caller, segments });
     return admitted;
   }
 
-  private async waitFor(id: string, wait: Wait, ms: number, follower?: Follower): Promise<WaitEnd> {
+  private async waitFor(
+    id: string,
+    wait: Wait,
+    deadline: number,
+    follower?: Follower,
+  ): Promise<WaitEnd> {
     const stopWatching = this.fanIn.watch(id, () => wait.end('over'), follower);
     // A timer may fire a millisecond early, when the database would not yet agree that time is up.
-    const end = await withTimeout<WaitEnd>(ms + 2, wait.ended, () => 'deadline');
+    const ms = deadline - performance.now() + 2;
+    const end = await withTimeout<WaitEnd>(ms, wait.ended, () => 'deadline');
     stopWatching();
     return end;
   }
-
-  private closeAndRead(
-    admitted: AdmittedRequest,
-    end: WaitEnd,
-    submission: Submission,
-  ): Promise<RequestSnapshot> {
-    const { id, deadline, joined } = admitted;
-    // With an idempotency key the caller can come back for the result, so the work goes on. Nor
-    // does one node's shutdown end a request that was admitted for another caller.
-    const goesOn =
-      (end === 'hang-up' && submission.idempotencyKey !== undefined) ||
-      (end === 'shutdown' && joined);
-    return retryAfterAdmission(
-      admitted,
-      end === 'shutdown' ? performance.now() : deadline,
-      async () => {
-        if (!goesOn) await this.closer.close(id, end === 'hang-up' ? 'cancelled' : 'completed');
-        return this.reader.read({}, id);
-      },
-    );
-  }
 }
 
-function outcomeOf({ status, partial }: RequestView): string {
+function closesOn(
+  end: WaitEnd,
+  { joined }: AdmittedRequest,
+  work: Submission | Resumption,
+): boolean {
+  // A caller that only joined ends nothing. Reading the request closes it if it is over.
+  if (joined) return false;
+  // After a hang-up the work goes on if its caller can come back for it, by sending it again.
+  return end !== 'hang-up' || ('fields' in work && work.idempotencyKey === undefined);
+}
+
+function outcomeOf({ status, partial }: RequestSummary): string {
   if (status === 'active') return 'abandoned';
   return status === 'completed' && partial ? 'partial' : status;
 }

@@ -1,12 +1,16 @@
 import { retryWhileUnavailable } from '../database/retry-while-unavailable.js';
+import { DATABASE_GRACE_MS } from '../platform/deadline.js';
 import { DatabaseUnavailableError, DomainError } from '../platform/errors.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import type { AdmittedRequest } from './submission.js';
 
-/** How long past its deadline a caller waits for a slow database. The promise is 2 s. */
-export const DATABASE_GRACE_MS = 1700;
 /** Reading a large request takes time even on a healthy server. */
 const GRACE_MS_A_SEGMENT = 0.25;
+
+/** When a caller stops waiting for a slow database, on this process's monotonic clock. */
+export function giveUpTime(deadline: number, segments: number): number {
+  return deadline + DATABASE_GRACE_MS + segments * GRACE_MS_A_SEGMENT;
+}
 
 /** The one refusal after which a request may still run and be billed. */
 export function outcomeUnknown(requestId: string): DomainError {
@@ -24,8 +28,7 @@ export function retryAfterAdmission<T>(
   until: number,
   work: () => Promise<T>,
 ): Promise<T> {
-  const giveUpAt =
-    Math.max(until, performance.now()) + DATABASE_GRACE_MS + segments * GRACE_MS_A_SEGMENT;
+  const giveUpAt = giveUpTime(until, segments);
   const tries = retryWhileUnavailable(giveUpAt, work).catch((error: unknown) => {
     throw error instanceof DatabaseUnavailableError ? outcomeUnknown(id) : error;
   });

@@ -1,6 +1,7 @@
 import type { Fallback, Policy } from '../database/entities/request.entity.js';
 import type { NewlineMode } from '../documents/document.js';
 import type { Format } from '../documents/formats/index.js';
+import type { WhenBusy } from '../platform/settings/settings.js';
 import type { RequestSnapshot } from './reading/view.js';
 
 export const DEFAULT_DEADLINE_MS = 30_000;
@@ -11,7 +12,10 @@ export const DEFAULT_SEGMENT_CHARACTERS = 500;
 
 export type Input = { text: string | string[] } | { segments: string[] };
 
-/** A request's fields, parsed, with their defaults. Languages are canonical tags. */
+/**
+ * A request's fields, parsed, with their defaults. Languages are canonical tags. Their hash is
+ * stored for an idempotency key, so a new field must be undefined when it is left out.
+ */
 export interface Fields {
   input: Input;
   format: Format;
@@ -25,21 +29,34 @@ export interface Fields {
   fallback: Fallback;
 }
 
-/** A request as any route hands it in. */
-export interface Submission {
-  fields: Fields;
+/** How a caller wants to be served, whatever the work is. */
+export interface Terms {
   policy: Policy;
   async: boolean;
+  whenBusy: WhenBusy;
+  /** On this process's monotonic clock. */
+  deadline: number;
+}
+
+/** A request as any route hands it in. */
+export interface Submission extends Terms {
+  fields: Fields;
   idempotencyKey: string | undefined;
 }
 
-/** An admitted request. */
+/** Asks for what the closed request `firstId` lacks. */
+export interface Resumption extends Terms {
+  firstId: string;
+  engine: string | undefined;
+  fallback: Fallback | undefined;
+}
+
 export interface AdmittedRequest {
   id: string;
   segments: number;
   /** On this process's monotonic clock. */
   deadline: number;
-  /** It was admitted earlier, under the same idempotency key. */
+  /** It was admitted earlier, under the same idempotency key or as a resume of the same request. */
   joined: boolean;
   /** What was just stored, for a caller who does not wait. */
   stored?: RequestSnapshot;

@@ -8,7 +8,10 @@ export interface Candidate extends SegmentKey {
   source: string;
   marks: string | null;
   attempts: number;
+  deferrals: number;
   leaseToken: string | null;
+  /** Since its last write-back, if it has had one. */
+  waitedMs?: string | null;
 }
 
 /** Locks the rows that it reads, and skips those that another claim has locked. */
@@ -20,6 +23,7 @@ export function selectCandidates(db: Connection, engine: string): SelectQueryBui
     .addSelect('s.source', 'source')
     .addSelect('s.marks', 'marks')
     .addSelect('s.attempts', 'attempts')
+    .addSelect('s.deferrals', 'deferrals')
     .addSelect('s.leaseToken', 'leaseToken')
     .where('s.engine = :engine', { engine })
     .setLock('pessimistic_write')

@@ -4,7 +4,13 @@ import type { Job } from '../database/repositories/request.repository.js';
 import { fromNow, NOW } from '../database/sql.js';
 import { type Candidate, lockPending } from './candidates.js';
 import { type Lease, SegmentGroup, type SegmentKey } from './segment-group.js';
-import { type ClaimFilter, lockExpired, type Takeover, takeoverOf } from './take-over.js';
+import {
+  type ClaimFilter,
+  hasAttemptLeft,
+  lockExpired,
+  type Takeover,
+  takeoverOf,
+} from './take-over.js';
 
 export interface ClaimOptions extends ClaimFilter {
   slots: number;
@@ -14,10 +20,12 @@ export interface ClaimOptions extends ClaimFilter {
   pending?: number;
 }
 
-export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks'> {
+export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'deferrals'> {
   request: Job;
   attempt: number;
   takeover: Takeover | undefined;
+  /** When the engine last turned it away, on this process's monotonic clock. */
+  deferredAt: number | undefined;
 }
 
 export interface Claim {
@@ -43,14 +51,10 @@ export async function claim(db: Connection, options: ClaimOptions): Promise<Clai
   const closed: Candidate[] = [];
   const spent: Candidate[] = [];
   for (const candidate of candidates) {
-    const { requestId, index, source, marks, attempts } = candidate;
-    const request = open.find(({ id }) => id === requestId);
+    const request = open.find(({ id }) => id === candidate.requestId);
     if (request === undefined) closed.push(candidate);
-    else if (attempts >= options.maxAttempts) spent.push(candidate);
-    else {
-      const [attempt, takeover] = [attempts + 1, takeoverOf(candidate, options)];
-      segments.push({ requestId, index, token, source, marks, request, attempt, takeover });
-    }
+    else if (!hasAttemptLeft(candidate, options)) spent.push(candidate);
+    else segments.push(claimed(candidate, request, token, options));
   }
   await update(db, segments, LEASED, { ...options, token });
   await update(db, closed, `status = 'dropped', ${ENDED}`);
@@ -59,8 +63,26 @@ export async function claim(db: Connection, options: ClaimOptions): Promise<Clai
   return { segments, more, closedRequestIds: requestIdsOf(closed) };
 }
 
+function claimed(segment: Candidate, request: Job, token: string, filter: ClaimFilter): Claimed {
+  const { requestId, index, source, marks, attempts, deferrals, waitedMs } = segment;
+  const [attempt, takeover] = [attempts + 1, takeoverOf(segment, filter)];
+  const deferredAt = deferrals > 0 ? performance.now() - Number(waitedMs) : undefined;
+  return {
+    requestId,
+    index,
+    token,
+    source,
+    marks,
+    request,
+    attempt,
+    takeover,
+    deferrals,
+    deferredAt,
+  };
+}
+
 const LEASED = `status = 'processing', attempts = attempts + 1, owner_id = :ownerId,
-  lease_token = :token, lease_until = ${fromNow(':leaseMs')}`;
+  lease_token = :token, lease_until = ${fromNow(':leaseMs')}, started_at = COALESCE(started_at, ${NOW})`;
 const ENDED = `lease_token = NULL, lease_until = NULL, finished_at = ${NOW}`;
 const WORKER_LOST = `status = 'failed', error_code = 'worker_lost',
   error_message = 'The worker vanished during the last attempt at this segment.'`;

@@ -54,5 +54,9 @@ export function pendingRow(
     errorCode: null,
     errorMessage: null,
     finishedAt: null,
+    attempts: 0,
+    running: false,
+    reusedCharacters: null,
+    omitted: 0,
   };
 }

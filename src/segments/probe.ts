@@ -38,6 +38,21 @@ export async function headOfQueue(db: Connection, engine: string): Promise<numbe
   return Number(head);
 }
 
+/** The pending segments up to `position`, counted as far as `limit`. */
+export async function countAhead(
+  db: Connection,
+  engine: string,
+  position: number,
+  limit: number,
+): Promise<number> {
+  const [{ ahead }] = await db.query<[{ ahead: string }]>(
+    `SELECT COUNT(*) AS ahead
+     FROM (${pendingPositions(':engine')} AND place <= :position LIMIT :limit) seen`,
+    { engine, position, limit },
+  );
+  return Number(ahead);
+}
+
 /** Without the end, each read would step over every row of a request that is still being stored. */
 function pendingPositions(engine: string): string {
   return `SELECT place FROM segments FORCE INDEX (queue) WHERE engine = ${engine}

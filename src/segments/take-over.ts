@@ -1,10 +1,10 @@
 import type { Connection } from '../database/connection.js';
-import { Binds, NOW } from '../database/sql.js';
+import { Binds, msSince, NOW } from '../database/sql.js';
 import { type Candidate, selectCandidates } from './candidates.js';
 
 /**
  * An expired lease can mean that this segment crashed its worker. So on its last attempt, a
- * takeover runs with no other takeover in its process, and a second crash fails it alone.
+ * takeover runs with no other takeover in its process, and another crash fails it alone.
  */
 export type Takeover = 'ordinary' | 'last';
 
@@ -14,12 +14,26 @@ export interface ClaimFilter {
   maxAttempts: number;
   /** The takeovers that it runs now. */
   running: Takeover[];
+  /** After a recent stall of the database, an expired lease is no sign that its worker is gone. */
+  stalls?: { readonly recent: boolean };
+}
+
+/**
+ * How many attempts a segment gets if its workers vanish. With two, a dead worker's segments would
+ * all be on their last, and run one at a time. So there is one more, for which they run together.
+ */
+function attemptsAfterCrash({ maxAttempts }: ClaimFilter): number {
+  return maxAttempts === 2 ? 3 : maxAttempts;
+}
+
+export function hasAttemptLeft({ attempts }: Candidate, filter: ClaimFilter): boolean {
+  return attempts < attemptsAfterCrash(filter);
 }
 
 /** Undefined for a first attempt, a retry, or a segment that has no attempt left. */
-export function takeoverOf(segment: Candidate, { maxAttempts }: ClaimFilter): Takeover | undefined {
-  if (segment.leaseToken === null || segment.attempts >= maxAttempts) return undefined;
-  return segment.attempts === maxAttempts - 1 ? 'last' : 'ordinary';
+export function takeoverOf(segment: Candidate, filter: ClaimFilter): Takeover | undefined {
+  if (segment.leaseToken === null || !hasAttemptLeft(segment, filter)) return undefined;
+  return segment.attempts === attemptsAfterCrash(filter) - 1 ? 'last' : 'ordinary';
 }
 
 /**
@@ -27,12 +41,13 @@ export function takeoverOf(segment: Candidate, { maxAttempts }: ClaimFilter): Ta
  * has a lease without a token, which runs out with its backoff.
  */
 export function isExpired(segment: string, filter: ClaimFilter, binds: Binds): string {
-  const lastAttempt = binds.bind(filter.maxAttempts - 1);
+  const lastAttempt = binds.bind(attemptsAfterCrash(filter) - 1);
+  const takesAny = binds.bind(!filter.stalls?.recent);
   const takesOrdinary = binds.bind(!filter.running.includes('last'));
   const takesLast = binds.bind(filter.running.length === 0);
   return `${segment}.status = 'processing' AND ${segment}.lease_until <= ${NOW}
-    AND (${segment}.lease_token IS NULL OR ${segment}.attempts > ${lastAttempt}
-      OR IF(${segment}.attempts = ${lastAttempt}, ${takesLast}, ${takesOrdinary}))`;
+    AND (${segment}.lease_token IS NULL OR ${takesAny} AND (${segment}.attempts > ${lastAttempt}
+      OR IF(${segment}.attempts = ${lastAttempt}, ${takesLast}, ${takesOrdinary})))`;
 }
 
 /** Locks segments whose lease has run out, the oldest expiry first. */
@@ -43,10 +58,13 @@ export async function lockExpired(
 ): Promise<Candidate[]> {
   const binds = new Binds();
   const expired = selectCandidates(db, filter.engine)
+    .addSelect(msSince('s.finished_at'), 'waitedMs')
     .andWhere(isExpired('s', filter, binds), binds.values)
     .orderBy('s.leaseUntil')
     .limit(limit);
   const rows = await db.forceIndex<Candidate>('queue', expired);
+  // The stall may have held up this very statement.
+  if (filter.stalls?.recent) return rows.filter(({ leaseToken }) => leaseToken === null);
   const last = rows.find((row) => takeoverOf(row, filter) === 'last');
   return last ? rows.filter((row) => row === last || !takeoverOf(row, filter)) : rows;
 }

@@ -5,8 +5,11 @@ import { type Lease, SegmentGroup } from './segment-group.js';
 export type Outcome =
   | { kind: 'done'; result: string; characters: number }
   | { kind: 'failed'; code: string; message: string }
-  /** Back to the queue. `refund` gives the attempt back, when the fault was not the segment's. */
-  | { kind: 'retry'; delayMs: number; refund: boolean };
+  /**
+   * Back to the queue. `refund` gives the attempt back, when the fault was not the segment's.
+   * `deferred` counts one more time that the engine turned the segment away.
+   */
+  | { kind: 'retry'; delayMs: number; refund: boolean; deferred?: boolean };
 
 export interface WriteBack extends Lease {
   outcome: Outcome;
@@ -30,6 +33,7 @@ export function writeBack(db: Connection, writeBacks: WriteBack[]): Promise<numb
        error_code = ${field((o) => (o.kind === 'failed' ? o.code : null))},
        error_message = ${field((o) => (o.kind === 'failed' ? o.message : null))},
        attempts = attempts - ${field((o) => (o.kind === 'retry' && o.refund ? 1 : 0))},
+       deferrals = deferrals + ${field((o) => (o.kind === 'retry' && o.deferred ? 1 : 0))},
        lease_until = ${fromNow(field((o) => (o.kind === 'retry' ? Math.ceil(o.delayMs) : null)))},
        lease_token = NULL, finished_at = ${NOW}
      WHERE ${group.fence()}`,

@@ -3,7 +3,7 @@ import { marksProblem, plainText } from '../documents/marks.js';
 import { type Engine, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
 import type { Claimed } from '../segments/claim.js';
 
-export interface Answer {
+interface CheckedResult {
   result: string;
   characters: number;
 }
@@ -17,7 +17,7 @@ export async function callEngine(
   segment: Claimed,
   abort: AbortController,
   timeoutMs: number,
-): Promise<Answer> {
+): Promise<CheckedResult> {
   const { signal } = abort;
   const timer = setTimeout(() => {
     abort.abort(new EngineError('passing', 'engine_timeout', `No answer within ${timeoutMs} ms.`));
@@ -38,7 +38,7 @@ export async function callEngine(
   }
 }
 
-function check(segment: Claimed, result: string): Answer {
+function check(segment: Claimed, result: string): CheckedResult {
   if (countCharacters(result) > MAX_RESULT_CHARACTERS) {
     const message = `The result is over the limit of ${MAX_RESULT_CHARACTERS} characters.`;
     throw new EngineError('lasting', 'result_too_large', message);

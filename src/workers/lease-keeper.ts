@@ -6,8 +6,8 @@ import { SegmentQueue } from '../segments/segment-queue.js';
 /** The reason for aborting a call whose lease this process lost or gives up. */
 export class LeaseEnded extends Error {}
 
-/** Two renewals in a row can fail before a lease runs out. */
-const RENEWALS_A_LEASE = 3;
+/** So a worker can stall for four fifths of a lease, and lose nothing. */
+const RENEWALS_A_LEASE = 5;
 
 interface Held extends Lease {
   abort: AbortController;

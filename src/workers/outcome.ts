@@ -1,4 +1,5 @@
-import { EngineError } from '../engines/engine.js';
+import { EngineError, TOO_MANY_REQUESTS } from '../engines/engine.js';
+import type { Claimed } from '../segments/claim.js';
 import type { Outcome } from '../segments/write-back.js';
 
 const FIRST_BACKOFF_MS = 250;
@@ -21,12 +22,18 @@ export function asEngineError(error: unknown): EngineError {
   return new EngineError('passing', 'engine_error', 'The engine failed unexpectedly.');
 }
 
-export function outcomeOf(error: EngineError, attempt: number, maxAttempts: number): Outcome {
-  if (error.kind === 'unavailable') {
-    // Workers that have not yet been told to wait must not pass this segment round.
-    return { kind: 'retry', delayMs: backoffMs(1, error), refund: true };
-  }
-  if (error.kind === 'passing' && attempt < maxAttempts) {
+/** The engine is at fault, so no attempt is used. The wait keeps workers from passing it round. */
+export function deferral(error: EngineError, { deferrals }: Claimed): Outcome {
+  const delayMs = backoffMs(error.status === TOO_MANY_REQUESTS ? 1 : deferrals + 1, error);
+  return { kind: 'retry', delayMs, refund: true, deferred: true };
+}
+
+export function failedAttempt(
+  error: EngineError,
+  { attempt }: Claimed,
+  maxAttempts: number,
+): Outcome {
+  if (error.kind !== 'lasting' && attempt < maxAttempts) {
     return { kind: 'retry', delayMs: backoffMs(attempt, error), refund: false };
   }
   return { kind: 'failed', code: error.code, message: error.message.slice(0, 500).toWellFormed() };

@@ -1,9 +1,10 @@
-import { hostname } from 'node:os';
 import { Inject, Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
+import { Database } from '../database/database.js';
 import { CatalogService } from '../engines/catalog/catalog.service.js';
 import type { OpenEngine } from '../engines/engine.js';
 import { metrics } from '../platform/metrics.js';
+import { PROCESS_NAME } from '../platform/process-name.js';
 import { SerialTask } from '../platform/serial-task.js';
 import { Settings } from '../platform/settings/settings.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
@@ -13,9 +14,12 @@ import type { Claimed } from '../segments/claim.js';
 import { MAX_CLAIM } from '../segments/probe.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 import type { ClaimFilter, Takeover } from '../segments/take-over.js';
+import { EngineSlots } from './engine-slots.js';
+import type { Hedging } from './hedging.js';
 import { LeaseKeeper } from './lease-keeper.js';
 import { SegmentRunner } from './segment-runner.js';
-import { Slots } from './slots.js';
+import { StallDetector } from './stall-detector.js';
+import { WorkerReports } from './worker-reports.js';
 import { WriteBacks } from './write-backs.js';
 
 export const OPEN_ENGINES = Symbol('open engines');
@@ -29,17 +33,19 @@ const EARLY_PROBE_MS = 10;
 /** Pulls work for the free slots. One claim runs at a time, so at most one can race a cancel. */
 @Injectable()
 export class WorkerRunner {
-  private readonly ownerId = `${encodeURIComponent(hostname()).slice(0, 80)}:${process.pid}`;
   private readonly claiming = new SerialTask('Claim', () => this.fillSlots());
   private readonly renewing = new SerialTask('Renew', () => this.leases.renewIfDue());
   private readonly running = new Set<Promise<void>>();
   private readonly takeovers = new Map<Claimed, Takeover>();
-  private readonly slots: Slots[];
+  private readonly slots: EngineSlots[];
+  private readonly reports: WorkerReports;
+  private readonly stalls: StallDetector;
   private readonly earlyProbe = setTimeout(() => this.claiming.wake(), EARLY_PROBE_MS).unref();
   private probeEarlyUntil = 0;
 
   constructor(
     @Inject(OPEN_ENGINES) private readonly engines: OpenEngine[],
+    private readonly database: Database,
     private readonly queue: SegmentQueue,
     private readonly segments: SegmentRunner,
     private readonly leases: LeaseKeeper,
@@ -49,30 +55,43 @@ export class WorkerRunner {
     private readonly shutdown: Shutdown,
     private readonly settings: Settings,
   ) {
-    this.slots = engines.map((engine) => new Slots(engine));
+    this.slots = engines.map((engine) => new EngineSlots(engine, database));
+    this.reports = new WorkerReports(database, this.slots);
+    this.stalls = new StallDetector(settings.leaseMs);
   }
 
-  onModuleInit(): Promise<void> {
-    return this.catalog.publish(this.engines.map(({ description }) => description));
+  async onModuleInit(): Promise<void> {
+    await this.catalog.publish(this.engines.map(({ description }) => description));
+    await this.reports.report();
   }
 
   @Interval(TICK_MS)
   tick(): void {
-    this.renewing.wake();
-    this.writeBacks.flushSoon();
-    this.claiming.wake();
+    this.reports.tick();
+    this.wake();
   }
 
   /** Stops claiming, lets calls finish within the grace time, and hands back the rest. */
   async beforeApplicationShutdown(): Promise<void> {
     // The scheduler drops its intervals in this same hook, and the leases still need renewing.
-    const ticking = setInterval(() => this.tick(), TICK_MS);
+    const ticking = setInterval(() => this.wake(), TICK_MS);
     await this.claiming.stop();
+    const reported = this.reports.stop();
     await Promise.race([Promise.all(this.running), this.shutdown.graceOver]);
     this.leases.giveUpAll();
-    await withTimeout(LAST_WRITES_MS, Promise.all(this.running), () => []);
+    await withTimeout<unknown>(
+      LAST_WRITES_MS,
+      Promise.all([...this.running, reported]),
+      () => null,
+    );
     clearInterval(ticking);
     await Promise.all([this.renewing.stop(), ...this.engines.map(({ engine }) => engine.close())]);
+  }
+
+  private wake(): void {
+    this.renewing.wake();
+    this.writeBacks.flushSoon();
+    this.claiming.wake();
   }
 
   private async fillSlots(): Promise<boolean> {
@@ -85,24 +104,29 @@ export class WorkerRunner {
     if (found.size < toProbe.length && performance.now() < this.probeEarlyUntil)
       this.earlyProbe.refresh();
     for (const slots of free) {
-      if (slots.free > 0 && (slots.expectWork || found.has(slots.engine)))
+      if (slots.expectWork || found.has(slots.engine))
         await this.claim(slots, found.get(slots.engine));
+      if (slots.hedging && !slots.expectWork) await this.hedge(slots, slots.hedging);
     }
+    this.stalls.progressed();
     return this.slots.some((slots) => slots.expectWork && slots.free > 0 && !slots.hasBacklog);
   }
 
-  private filterOf({ engine }: Slots): ClaimFilter {
+  private filterOf({ engine }: EngineSlots): ClaimFilter {
     const running = [...this.takeovers.values()];
-    return { engine, maxAttempts: this.settings.maxAttempts, running };
+    return { engine, maxAttempts: this.settings.maxAttempts, running, stalls: this.stalls };
   }
 
-  private async claim(slots: Slots, pending: number | undefined): Promise<void> {
+  private async claim(slots: EngineSlots, pending: number | undefined): Promise<void> {
+    const permitted =
+      slots.free > 0 ? await slots.permits.reserve(Math.min(slots.free, MAX_CLAIM)) : 0;
+    if (permitted === 0) return;
     slots.expectWork = false;
     const { segments, more, closedRequestIds } = await this.queue.claim({
       ...this.filterOf(slots),
-      slots: Math.min(slots.free, MAX_CLAIM),
+      slots: permitted,
       pending,
-      ownerId: this.ownerId,
+      ownerId: PROCESS_NAME,
       leaseMs: this.settings.leaseMs,
     });
     slots.expectWork = more;
@@ -112,10 +136,22 @@ export class WorkerRunner {
     for (const segment of segments) this.start(segment, slots);
   }
 
-  private start(segment: Claimed, slots: Slots): void {
+  /** Only into slots that no waiting segment wants, and never for a request that has closed. */
+  private async hedge(slots: EngineSlots, hedging: Hedging): Promise<void> {
+    const slow = hedging.stragglers(slots.free);
+    if (slow.length === 0) return;
+    const ids = slow.map(({ segment }) => segment.requestId);
+    const open = await this.database.run((db) => db.requests.findOpen(ids));
+    const wanted = slow.filter(({ segment }) => open.some(({ id }) => id === segment.requestId));
+    for (const call of slow) if (!wanted.includes(call)) hedging.inFlight.delete(call);
+    const permitted = wanted.length > 0 ? await slots.permits.reserve(wanted.length) : 0;
+    for (const call of wanted.slice(0, permitted)) hedging.hedge(call);
+  }
+
+  private start(segment: Claimed, slots: EngineSlots): void {
     if (segment.takeover) this.takeovers.set(segment, segment.takeover);
     const run = this.segments
-      .run(segment, slots, () => slots.hasBacklog || this.tick())
+      .run(segment, slots, () => slots.hasBacklog || this.wake())
       .finally(() => {
         this.running.delete(run);
         this.probeEarlyUntil = performance.now() + EARLY_PROBES_FOR_MS;

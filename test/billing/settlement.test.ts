@@ -177,7 +177,7 @@ it('keeps an idempotency key for a day after settlement, and then forgets it', a
     await core.db.query('UPDATE idempotency_keys SET forget_at = forget_at - INTERVAL ? HOUR', [
       hours,
     ]);
-    await new Housekeeping(core.database, core.closer).forgetOldKeys();
+    await new Housekeeping(core.database, core.closer, core.borrowed).forgetOldRows();
     return core.db.count('idempotency_keys');
   };
   expect([await keysAfter(24), await keysAfter(2)]).toEqual([1, 0]);

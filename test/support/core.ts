@@ -7,6 +7,7 @@ import { Settings } from '../../src/platform/settings/settings.js';
 import { Database } from '../../src/database/database.js';
 import { openDatabase } from '../../src/database/open-database.js';
 import { store } from '../../src/requests/admission/store.js';
+import { BorrowedSegments } from '../../src/requests/closing/borrowed-segments.js';
 import { RequestCloser } from '../../src/requests/closing/request-closer.js';
 import { SegmentQueue } from '../../src/segments/segment-queue.js';
 import { TestDatabase } from './database.js';
@@ -33,6 +34,7 @@ export class Core {
     this.database = new Database(this.dataSource, this.settings);
     this.queue = new SegmentQueue(this.database);
     this.closer = new RequestCloser(this.database);
+    this.borrowed = new BorrowedSegments(this.database);
     this.settler = new SettlementBatch(this.database);
     this.accountId = (await new AccountsService(this.database).create({ name: 'Test' })).id;
   }
@@ -49,7 +51,8 @@ export class Core {
       id: randomUUID(),
       accountId: this.accountId,
       keyId: this.accountId,
-      fields: { format: 'text', params: {}, fallback: 'none', deadlineMs: 600_000 },
+      fields: { format: 'text', params: {}, fallback: 'none' },
+      deadline: performance.now() + 600_000,
       plan: { engine: { name: 'test' }, segments: times(count, () => segment) },
       policy: 'done',
       retentionMs: 0,

@@ -3,15 +3,21 @@ import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Database } from '../../database/database.js';
 import { DomainError } from '../../platform/errors.js';
 import { Access } from '../../platform/http/access.js';
+import { PROCESS_NAME } from '../../platform/process-name.js';
 import { Shutdown } from '../../platform/shutdown.js';
 
 const OK = { status: 'ok' };
+/** A server whose disk is full may hold a write for ever. */
+const WRITE_LIMIT_MS = 2000;
 
 @ApiTags('Health')
 @Access('open')
 @ApiOkResponse({ example: OK })
 @Controller('health')
 export class HealthController {
+  /** The route is open, so callers that come together share one write. */
+  private writing: Promise<void> | undefined;
+
   constructor(
     private readonly database: Database,
     private readonly shutdown: Shutdown,
@@ -28,7 +34,15 @@ export class HealthController {
   async ready(): Promise<typeof OK> {
     if (this.shutdown.stopping)
       throw new DomainError('unavailable', 'This process is shutting down.');
-    await this.database.run((db) => db.engines.assertWritable());
+    await (this.writing ??= this.database
+      .run((db) => db.workers.assertWritable(PROCESS_NAME), {
+        conflictsMs: 0,
+        limitMs: WRITE_LIMIT_MS,
+      })
+      .finally(() => (this.writing = undefined)));
+    if (this.database.exhausted) {
+      throw new DomainError('unavailable', 'The database is out of disk space or memory.');
+    }
     return OK;
   }
 }

@@ -6,7 +6,7 @@ import { bearerOf, matchesToken } from '../../accounts/secrets.js';
 import { Database } from '../../database/database.js';
 import { DomainError } from '../../platform/errors.js';
 import { Access } from '../../platform/http/access.js';
-import { metrics } from '../../platform/metrics.js';
+import { fleetMetrics, metrics } from '../../platform/metrics.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { type QueueReport, reportQueue } from './queue-report.js';
 
@@ -39,11 +39,18 @@ export class MetricsController {
 }
 
 function showQueue(report: QueueReport | undefined): void {
-  for (const gauge of [metrics.queueDepth, metrics.oldestWait, metrics.liveLeases]) gauge.reset();
-  for (const { engine, depth, oldestWaitMs, liveLeases } of report?.engines ?? []) {
-    metrics.queueDepth.set({ engine }, depth);
-    metrics.oldestWait.set({ engine }, oldestWaitMs / 1000);
-    metrics.liveLeases.set({ engine }, liveLeases);
+  for (const gauge of Object.values(fleetMetrics)) gauge.reset();
+  for (const { engine, lastError, ...load } of report?.engines ?? []) {
+    fleetMetrics.queueDepth.set({ engine }, load.depth);
+    fleetMetrics.oldestWait.set({ engine }, load.oldestWaitMs / 1000);
+    fleetMetrics.deadlineUsed.set({ engine }, load.deadlineUsed);
+    fleetMetrics.liveLeases.set({ engine }, load.liveLeases);
+    fleetMetrics.workers.set({ engine }, load.workers);
+    fleetMetrics.slots.set({ engine }, load.slots);
+    fleetMetrics.pausedUntil.set({ engine }, Number(load.pausedUntil) / 1000);
+    if (lastError === null) continue;
+    const { code, status, at } = lastError;
+    fleetMetrics.lastError.set({ engine, code, status: status ?? '' }, Number(at) / 1000);
   }
   metrics.settlementLag.set((report?.settlementLagMs ?? NaN) / 1000);
   metrics.failedSettlements.set(report?.failedSettlements ?? NaN);

@@ -9,10 +9,14 @@ const LIVE_LEASE_RECHECK_MS = 500;
 
 export type Bill = DueRequest & Sums;
 
-/** Sums the billable segments of locked requests. One that has a live lease is put off. */
+/**
+ * Sums the billable segments of locked requests. One that has a live lease is put off, and so is
+ * one whose resume has yet to copy a result from it.
+ */
 export async function bill(db: Connection, due: DueRequest[]): Promise<Bill[]> {
   if (due.length === 0) return [];
   const sums = await lockAndSum(db, idsOf(due));
+  for (const { firstId } of await db.requests.listBorrowers()) sums.delete(firstId);
   const running = idsOf(due).filter((id) => !sums.has(id));
   if (running.length > 0)
     await db.requests.postponeSettlement(running, LIVE_LEASE_RECHECK_MS, null);

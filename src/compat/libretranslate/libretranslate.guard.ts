@@ -6,7 +6,10 @@ import {
 } from '@nestjs/common';
 import type { Request } from 'express';
 import { type Caller, KeysService } from '../../accounts/keys.service.js';
+import { byDeadline } from '../../platform/deadline.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
+import { clockStart } from '../../platform/http/read-body.js';
+import { Settings } from '../../platform/settings/settings.js';
 import { type Parameters, readParameters } from '../parameters.js';
 
 type Read = Request & { caller?: Caller; fields?: Parameters };
@@ -19,23 +22,27 @@ export const LibreFields = createParamDecorator(
 /** This protocol puts the key in the body, so here the body is read before its sender is known. */
 @Injectable()
 export class LibreTranslateGuard implements CanActivate {
-  constructor(private readonly keys: KeysService) {}
+  constructor(
+    private readonly keys: KeysService,
+    private readonly settings: Settings,
+  ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<Read>();
     const inQuery = request.query.api_key;
-    if (inQuery) request.caller = await this.identify(inQuery);
+    if (inQuery) request.caller = await this.identify(request, inQuery);
     const { api_key: key, ...fields } = await readParameters(request).catch((error: unknown) => {
       if (request.caller || !(error instanceof DomainError)) throw error;
       throw invalidRequest(`No api_key could be read. ${error.message}`);
     });
-    request.caller ??= await this.identify(key);
+    request.caller ??= await this.identify(request, key);
     request.fields = fields;
     return true;
   }
 
-  private identify(key: unknown): Promise<Caller> {
-    if (typeof key === 'string') return this.keys.identify(key);
-    throw invalidRequest('Send your key as api_key, once.');
+  private identify(request: Request, key: unknown): Promise<Caller> {
+    if (typeof key !== 'string') throw invalidRequest('Send your key as api_key, once.');
+    const deadline = clockStart(request) + this.settings.compatDeadlineMs;
+    return byDeadline(deadline, this.keys.identify(key));
   }
 }

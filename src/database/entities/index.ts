@@ -1,6 +1,7 @@
 import { AccountMonth } from './account-month.entity.js';
 import { Account } from './account.entity.js';
 import { ApiKey } from './api-key.entity.js';
+import { EngineLimit } from './engine-limit.entity.js';
 import { IdempotencyKey } from './idempotency-key.entity.js';
 import { LedgerHead } from './ledger-head.entity.js';
 import { MeteringRecord } from './metering-record.entity.js';
@@ -9,11 +10,13 @@ import { PublishedEngine } from './published-engine.entity.js';
 import { StoredRequest } from './request.entity.js';
 import { Segment } from './segment.entity.js';
 import { UsageDay } from './usage-day.entity.js';
+import { Worker } from './worker.entity.js';
 
 export const ENTITIES = [
   Account,
   AccountMonth,
   ApiKey,
+  EngineLimit,
   IdempotencyKey,
   LedgerHead,
   MeteringRecord,
@@ -22,4 +25,5 @@ export const ENTITIES = [
   Segment,
   StoredRequest,
   UsageDay,
+  Worker,
 ];

@@ -12,6 +12,9 @@ export type Policy = (typeof POLICIES)[number];
 export const FALLBACKS = ['none', 'source'] as const;
 export type Fallback = (typeof FALLBACKS)[number];
 
+/** Why segments were left unfinished at the deadline. */
+export const TIMEOUT_REASONS = ['no_worker', 'engine_paused', 'backlog', 'slow_engine'] as const;
+
 export const MAX_LANGUAGE_LENGTH = 35;
 
 /** A request, from its admission until its settlement deletes it. */
@@ -21,6 +24,7 @@ export const MAX_LANGUAGE_LENGTH = 35;
 @Index('unswept', ['swept', 'accountId', 'status'])
 @Index('line_end', ['engine', 'swept', 'lastPosition'])
 @Index('to_settle', ['settleAt'])
+@Index('borrowers', ['borrowing'])
 export class StoredRequest extends Priced {
   @Column({ ...uuid('id'), primary: true })
   id!: string;
@@ -107,4 +111,18 @@ export class StoredRequest extends Priced {
 
   @Column({ name: 'settle_error', type: 'varchar', length: 500, nullable: true })
   settleError!: string | null;
+
+  @Column(nullable(ascii('reason', 32)))
+  reason!: (typeof TIMEOUT_REASONS)[number] | null;
+
+  @Column(nullable(uuid('resumed_from')))
+  resumedFrom!: string | null;
+
+  /** A request has one resume at most, so that no segment is run and billed in two. */
+  @Column(nullable(uuid('resumed_by')))
+  resumedBy!: string | null;
+
+  /** It waits for segments that the request before it still runs; see `segments/resume.ts`. */
+  @Column({ type: 'boolean', default: false })
+  borrowing!: boolean;
 }

@@ -74,4 +74,16 @@ export class Segment {
 
   @Column(nullable(time('finished_at')))
   finishedAt!: Date | null;
+
+  /** How often the engine has turned it away without using up an attempt. */
+  @Column({ type: 'int', default: 0 })
+  deferrals!: number;
+
+  /** Set in a resume, if the request before it runs and bills this segment. */
+  @Column({ name: 'reused_characters', type: 'int', nullable: true })
+  reusedCharacters!: number | null;
+
+  /** When it was first claimed. */
+  @Column(nullable(time('started_at')))
+  startedAt!: Date | null;
 }

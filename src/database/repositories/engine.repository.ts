@@ -1,21 +1,45 @@
+import { isLiveWorker } from '../conditions.js';
 import { PublishedEngine } from '../entities/published-engine.entity.js';
-import { Repository } from '../sql.js';
+import { NOW, Repository } from '../sql.js';
+
+/** A published engine, with what its workers have lately reported. */
+export interface ListedEngine extends Omit<PublishedEngine, 'position'> {
+  available: boolean;
+  /** Of all its live workers together. Null while none has finished a call. */
+  segmentsPerSecond: number | null;
+  callMs: number | null;
+}
+
+/** Longer than a restart takes, so that a deployment sends no request to another engine. */
+const AVAILABLE_FOR = 'INTERVAL 15 SECOND';
 
 export class EngineRepository extends Repository {
   async upsert(engines: PublishedEngine[]): Promise<void> {
     await this.sql.manager.upsert(PublishedEngine, engines, ['name']);
   }
 
-  list(): Promise<PublishedEngine[]> {
-    return this.sql.manager.find(PublishedEngine, { order: { position: 'ASC', name: 'ASC' } });
+  async list(): Promise<ListedEngine[]> {
+    const liveSlots = `IF(${isLiveWorker('w')}, slots, NULL)`;
+    // A worker that has measured nothing yet counts with the others' rate for each slot.
+    const rows = await this.sql.query<(Omit<ListedEngine, 'pairs'> & { pairs: string })[]>(
+      `SELECT name, type, pairs, needs_languages AS needsLanguages, shield,
+         engine IS NOT NULL AS available, segmentsPerSecond, callMs
+       FROM engines LEFT JOIN (
+         SELECT engine, AVG(call_ms) AS callMs,
+           SUM(${liveSlots}) * AVG(segments_per_second / ${liveSlots}) AS segmentsPerSecond
+         FROM workers w WHERE seen_at > ${NOW} - ${AVAILABLE_FOR} GROUP BY engine
+       ) fleet ON engine = name ORDER BY position, name`,
+    );
+    return rows.map((row) => ({
+      ...row,
+      pairs: JSON.parse(row.pairs) as ListedEngine['pairs'],
+      needsLanguages: Boolean(row.needsLanguages),
+      shield: Boolean(row.shield),
+      available: Number(row.available) === 1,
+    }));
   }
 
   async delete(name: string): Promise<void> {
     await this.sql.manager.delete(PublishedEngine, { name });
-  }
-
-  /** Matches no row, but is refused by a server that has turned read-only. */
-  async assertWritable(): Promise<void> {
-    await this.sql.execute('UPDATE engines SET name = name WHERE FALSE');
   }
 }

@@ -3,14 +3,6 @@ import { NOW, Repository } from '../sql.js';
 
 type Key = Pick<IdempotencyKey, 'accountId' | 'keyHash'>;
 
-/** The request that holds a key. Once it is settled, only `id` is left. */
-interface KeyedRequest {
-  id: string;
-  fingerprint: Buffer | null;
-  segments: number;
-  leftUs: string;
-}
-
 export class IdempotencyKeyRepository extends Repository {
   /** Takes the key if it is free. A simultaneous send waits here for the first. */
   async take({ accountId, keyHash }: Key, requestId: string): Promise<void> {
@@ -21,15 +13,13 @@ export class IdempotencyKeyRepository extends Repository {
     );
   }
 
-  async findRequest(key: Key): Promise<KeyedRequest | undefined> {
-    const [request] = await this.sql.query<KeyedRequest[]>(
-      `SELECT k.request_id AS id, r.fingerprint, r.total_segments AS segments,
-         TIMESTAMPDIFF(MICROSECOND, ${NOW}, r.deadline_at) AS leftUs
-       FROM idempotency_keys k LEFT JOIN requests r ON r.id = k.request_id
-       WHERE k.account_id = :accountId AND k.key_hash = :keyHash`,
+  async findRequestId(key: Key): Promise<string | undefined> {
+    const [holder] = await this.sql.query<{ id: string }[]>(
+      `SELECT request_id AS id FROM idempotency_keys
+       WHERE account_id = :accountId AND key_hash = :keyHash`,
       key,
     );
-    return request;
+    return holder?.id;
   }
 
   async expireInADay(requestIds: string[]): Promise<void> {

@@ -2,6 +2,7 @@ import type { Page, PageQuery } from '../../platform/http/paging.js';
 import { isOver } from '../conditions.js';
 import type { Reservation } from '../entities/account-month.entity.js';
 import { type Policy, type RequestStatus, StoredRequest } from '../entities/request.entity.js';
+import { reasonForTimeout } from '../reason.js';
 import { Binds, fromNow, msSince, NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
@@ -12,11 +13,24 @@ export interface Scope {
 }
 
 /** What a worker needs to know of a request to run its segments. */
-export type Job = Pick<StoredRequest, 'id' | 'format' | 'sourceLang' | 'targetLang' | 'params'>;
+export type Job = Pick<
+  StoredRequest,
+  'id' | 'accountId' | 'format' | 'sourceLang' | 'targetLang' | 'params'
+>;
 
 type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> & {
   segments: number;
 };
+
+type Joinable = Pick<StoredRequest, 'fingerprint'> & { segments: number; overdueMs: string };
+
+/** A resume that waits for segments of the request before it, the first. */
+interface Borrower {
+  id: string;
+  firstId: string;
+}
+
+type LockedBorrower = Borrower & Omit<Reservation, 'characters'> & { open: boolean };
 
 const ACTIVE = "requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
 
@@ -31,11 +45,20 @@ export class RequestRepository extends Repository {
   ): Promise<{ request?: StoredRequest; over: boolean }> {
     const { entities, raw } = await this.sql.manager
       .createQueryBuilder(StoredRequest, 'r')
-      .addSelect(withLayout ? ['r.layout'] : [])
+      .addSelect(withLayout ? ['r.layout', 'r.params'] : [])
       .addSelect(isOver('r'), 'is_over')
       .where(where)
       .getRawAndEntities<{ is_over: unknown }>();
     return { request: entities[0], over: Number(raw[0]?.is_over) === 1 };
+  }
+
+  async findToJoin(id: string): Promise<Joinable | undefined> {
+    const [request] = await this.sql.query<Joinable[]>(
+      `SELECT fingerprint, total_segments AS segments, ${msSince('deadline_at')} AS overdueMs
+       FROM requests WHERE id = :id`,
+      { id },
+    );
+    return request;
   }
 
   page(where: Scope & { status?: RequestStatus }, query: PageQuery): Promise<Page<StoredRequest>> {
@@ -67,7 +90,8 @@ export class RequestRepository extends Repository {
   /** Those of `ids` that are neither closed nor past their deadline. */
   findOpen(ids: string[]): Promise<Job[]> {
     return this.sql.query(
-      `SELECT id, format, source_lang AS sourceLang, target_lang AS targetLang, params
+      `SELECT id, account_id AS accountId, format, source_lang AS sourceLang,
+         target_lang AS targetLang, params
        FROM requests FORCE INDEX (PRIMARY)
        WHERE id IN (:ids) AND status = 'active' AND deadline_at > ${NOW}`,
       { ids },
@@ -75,21 +99,24 @@ export class RequestRepository extends Repository {
   }
 
   /** Those of `ids` that are open and have a segment still to run. */
-  async findRunning(ids: string[]): Promise<Set<string>> {
-    const rows = await this.sql.query<{ id: string }[]>(
-      `SELECT id FROM requests r FORCE INDEX (PRIMARY) WHERE id IN (:ids) AND NOT ${isOver('r')}`,
+  findRunning(ids: string[]): Promise<{ id: string; borrowing: number }[]> {
+    return this.sql.query(
+      `SELECT id, borrowing FROM requests r FORCE INDEX (PRIMARY) WHERE id IN (:ids) AND NOT ${isOver('r')}`,
       { ids },
     );
-    return new Set(rows.map(({ id }) => id));
   }
 
   /** Requests that are over but not swept, of one account or of all. */
-  findUnswept(accountId: string | undefined, limit: number): Promise<{ id: string }[]> {
+  findUnswept(
+    accountId: string | undefined,
+    except: string[],
+    limit: number,
+  ): Promise<{ id: string }[]> {
     return this.sql.query(
       `SELECT id FROM requests r FORCE INDEX (unswept)
-       WHERE swept = 0 AND (:accountId IS NULL OR account_id = :accountId) AND ${isOver('r')}
-       LIMIT :limit`,
-      { accountId: accountId ?? null, limit },
+       WHERE swept = 0 AND (:accountId IS NULL OR account_id = :accountId) AND id NOT IN (:except)
+         AND ${isOver('r')} LIMIT :limit`,
+      { accountId: accountId ?? null, except: ['', ...except], limit },
     );
   }
 
@@ -105,7 +132,8 @@ export class RequestRepository extends Repository {
          expires_at = ${fromNow('retention_ms')},
          settle_at = ${fromNow('retention_ms')},
          swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
-                             WHERE s.request_id = r.id AND s.status <> 'done')
+                             WHERE s.request_id = r.id AND s.status <> 'done'),
+         reason = IF(swept, NULL, ${reasonForTimeout('r')})
        WHERE id = :id AND status = 'active'`,
       { id, outcome },
     );
@@ -123,6 +151,45 @@ export class RequestRepository extends Repository {
 
   markSwept(id: string, characters: number): Promise<number> {
     return this.update([id], 'swept = TRUE, reserved_characters = :characters', { characters });
+  }
+
+  /** Gives a request its one resume, and locks it. Returns that resume, or nothing once settled. */
+  async takeResume(id: string, resumeId: string): Promise<string | undefined> {
+    await this.update([id], 'resumed_by = COALESCE(resumed_by, :resumeId)', { resumeId });
+    const [request] = await this.sql.query<{ resumedBy: string }[]>(
+      'SELECT resumed_by AS resumedBy FROM requests WHERE id = :id',
+      { id },
+    );
+    return request?.resumedBy;
+  }
+
+  listBorrowers(): Promise<Borrower[]> {
+    return this.sql.query(
+      'SELECT id, resumed_from AS firstId FROM requests FORCE INDEX (borrowers) WHERE borrowing = 1',
+    );
+  }
+
+  async lockBorrower(id: string): Promise<LockedBorrower | undefined> {
+    const [row] = await this.sql.query<LockedBorrower[]>(
+      `SELECT id, resumed_from AS firstId, account_id AS accountId, created_at AS admittedAt,
+         status = 'active' AND deadline_at > ${NOW} AS open
+       FROM requests FORCE INDEX (PRIMARY) WHERE id = :id AND borrowing = 1 FOR UPDATE`,
+      { id },
+    );
+    return row && { ...row, open: Number(row.open) === 1 };
+  }
+
+  /** `characters` are those of the borrowed segments that it must now run itself. */
+  markResolved(id: string, borrowing: boolean, characters: number): Promise<number> {
+    const assignments =
+      'borrowing = :borrowing, reserved_characters = reserved_characters + :characters';
+    return this.update([id], assignments, { borrowing, characters });
+  }
+
+  /** Puts off a closed request's settlement to `ms` from now, but by an hour at most in all. */
+  async keepReadable(id: string, ms: number): Promise<void> {
+    const until = `LEAST(${fromNow(':ms')}, expires_at + INTERVAL 1 HOUR)`;
+    await this.update([id], `settle_at = GREATEST(settle_at, ${until})`, { ms });
   }
 
   markDelivered(ids: string[]): Promise<number> {

@@ -1,10 +1,15 @@
+import { isRunning } from '../conditions.js';
 import type { Segment, SegmentState } from '../entities/segment.entity.js';
 import { Binds, Repository } from '../sql.js';
 
-export type SegmentRow = Omit<
-  Segment,
-  'requestId' | 'engine' | 'position' | 'attempts' | 'ownerId' | 'leaseToken' | 'leaseUntil'
->;
+type QueueColumn =
+  'engine' | 'position' | 'ownerId' | 'leaseToken' | 'leaseUntil' | 'deferrals' | 'startedAt';
+
+export interface SegmentRow extends Omit<Segment, 'requestId' | QueueColumn> {
+  running: boolean;
+  /** The bytes of a result that is left out for its size. `withResults` reads it. */
+  omitted: number;
+}
 
 /** Some indexes of one request. Both ends of a range are included. */
 export interface IndexRanges {
@@ -18,10 +23,16 @@ export interface Tally {
   segments: number;
   inputCharacters: number;
   outputCharacters: number;
+  reusedCharacters: number;
 }
 
+/** Sources are limited, so a request's rows are too, while each result is about as long as its source. */
+const OUTSIZED = 'LENGTH(result) > 3 * LENGTH(source) + 200';
+
 /** A segment that waits for a retry is `pending` to everyone but the claim. */
-const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, result,
+const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, attempts,
+  IF(${OUTSIZED}, NULL, result) AS result, IF(${OUTSIZED}, LENGTH(result), 0) AS omitted,
+  ${isRunning('s')} AS running, reused_characters AS reusedCharacters,
   IF(status = 'processing' AND lease_token IS NULL, 'pending', status) AS status,
   input_characters AS inputCharacters, output_characters AS outputCharacters,
   error_code AS errorCode, error_message AS errorMessage, finished_at AS finishedAt`;
@@ -29,11 +40,26 @@ const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, result,
 /** Reads and deletes segments. The writes that make this table a queue are in `segments/`. */
 export class SegmentRepository extends Repository {
   list(requestId: string): Promise<SegmentRow[]> {
-    return this.sql.query(
-      `SELECT ${ROW_COLUMNS} FROM segments FORCE INDEX (PRIMARY)
+    return this.rows(
+      `SELECT ${ROW_COLUMNS} FROM segments s FORCE INDEX (PRIMARY)
        WHERE request_id = :requestId ORDER BY index_no`,
       { requestId },
     );
+  }
+
+  /** Fills in the omitted results. Rows that have been settled meanwhile are left out. */
+  async withResults(requestId: string, rows: SegmentRow[]): Promise<SegmentRow[]> {
+    const indexes = rows.filter(({ omitted }) => omitted > 0).map(({ index }) => index);
+    if (indexes.length === 0) return rows;
+    const found = await this.sql.query<{ index_no: number; result: string }[]>(
+      `SELECT index_no, result FROM segments FORCE INDEX (PRIMARY)
+       WHERE request_id = :requestId AND index_no IN (:indexes)`,
+      { requestId, indexes },
+    );
+    const results = new Map(found.map((row) => [row.index_no, row.result]));
+    return rows
+      .filter(({ index, omitted }) => omitted === 0 || results.has(index))
+      .map((row) => ({ ...row, result: results.get(row.index) ?? row.result, omitted: 0 }));
   }
 
   /** Up to `limit` done or failed segments for each of `wanted`. `at` says for which. */
@@ -43,27 +69,34 @@ export class SegmentRepository extends Repository {
       `index_no BETWEEN ${binds.bind(first)} AND ${binds.bind(last)}`;
     const selects = wanted.map(
       ({ requestId, ranges }, at) =>
-        `(SELECT '${at}' AS at, ${ROW_COLUMNS} FROM segments FORCE INDEX (PRIMARY)
+        `(SELECT '${at}' AS at, ${ROW_COLUMNS} FROM segments s FORCE INDEX (PRIMARY)
           WHERE request_id = ${binds.bind(requestId)} AND (${ranges.map(between).join(' OR ')})
             AND status IN ('done', 'failed') ORDER BY index_no LIMIT :limit)`,
     );
-    return this.sql.query(selects.join(' UNION ALL '), { ...binds.values, limit });
+    return this.rows(selects.join(' UNION ALL '), { ...binds.values, limit });
   }
 
   async tally(requestIds: string[]): Promise<Map<string, Tally[]>> {
     const tallies = new Map<string, Tally[]>();
     if (requestIds.length === 0) return tallies;
     const rows = await this.sql.query<
-      { id: string; status: SegmentState; n: string; input: string; output: string }[]
+      ({ status: SegmentState } & Record<'id' | 'n' | 'input' | 'output' | 'reused', string>)[]
     >(
       `SELECT request_id AS id, status, COUNT(*) AS n,
-         SUM(input_characters) AS input, SUM(output_characters) AS output
+         SUM(input_characters) AS input, SUM(output_characters) AS output,
+         SUM(reused_characters) AS reused
        FROM segments FORCE INDEX (PRIMARY) WHERE request_id IN (:requestIds)
        GROUP BY request_id, status`,
       { requestIds },
     );
-    for (const { id, status, n, input, output } of rows) {
-      const tally = { status, segments: +n, inputCharacters: +input, outputCharacters: +output };
+    for (const { id, status, n, input, output, reused } of rows) {
+      const tally = {
+        status,
+        segments: +n,
+        inputCharacters: +input,
+        outputCharacters: +output,
+        reusedCharacters: +reused,
+      };
       tallies.set(id, [...(tallies.get(id) ?? []), tally]);
     }
     return tallies;
@@ -76,5 +109,15 @@ export class SegmentRepository extends Repository {
        STRAIGHT_JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = ids.id`,
       binds.values,
     );
+  }
+
+  /** The driver gives computed integers as strings. */
+  private async rows<T extends SegmentRow>(sql: string, parameters: object): Promise<T[]> {
+    const rows = await this.sql.query<T[]>(sql, parameters);
+    for (const row of rows) {
+      row.running = Number(row.running) === 1;
+      row.omitted = Number(row.omitted);
+    }
+    return rows;
   }
 }

@@ -2,15 +2,15 @@ import { Controller, Delete, Get, HttpCode, Param, Query } from '@nestjs/common'
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { Access } from '../../platform/http/access.js';
 import { type Page, PageQuery } from '../../platform/http/paging.js';
-import type { EngineDescription } from '../engine.js';
-import { CatalogService } from './catalog.service.js';
+import { CatalogService, type ShownEngine } from './catalog.service.js';
 
-const EXAMPLE: EngineDescription = {
+const EXAMPLE: ShownEngine = {
   name: 'apertium',
   type: 'apertium',
   pairs: [{ source: 'en', target: 'es' }],
   needsLanguages: true,
   shield: true,
+  available: true,
 };
 
 @Controller('v1')
@@ -22,10 +22,12 @@ export class CatalogController {
   @ApiTags('Requests')
   @ApiOperation({ summary: 'List the published engines and their language pairs' })
   @ApiOkResponse({
-    description: '`pairs` is null for an engine that takes any languages; `*` is any source.',
+    description:
+      '`pairs` is null for an engine that takes any languages; `*` is any source. ' +
+      '`available` says that a worker has served it in the last 15 s.',
     example: { data: [EXAMPLE], nextCursor: EXAMPLE.name },
   })
-  list(@Query() page: PageQuery): Promise<Page<EngineDescription>> {
+  list(@Query() page: PageQuery): Promise<Page<ShownEngine>> {
     return this.catalog.page(page);
   }
 

@@ -1,3 +1,4 @@
+import type { ListedEngine } from '../../database/repositories/engine.repository.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
 import type { EngineDescription } from '../engine.js';
 import { ANY_SOURCE, findPair, howToAddPair } from '../languages.js';
@@ -5,12 +6,13 @@ import { ANY_SOURCE, findPair, howToAddPair } from '../languages.js';
 /** What a request asks for. Languages are canonical tags. */
 export interface RouteQuery {
   engine: string | undefined;
+  defaultEngine?: string;
   sourceLang: string | null;
   targetLang: string | null;
 }
 
 export interface Route {
-  engine: EngineDescription;
+  engine: ListedEngine;
   sourceLang: string | null;
   targetLang: string | null;
 }
@@ -18,18 +20,22 @@ export interface Route {
 /** The text's language among `candidates`, or among all when that is null. */
 export type Detect = (candidates: string[] | null) => Promise<string | undefined>;
 
-const UNDETERMINED = 'und';
+export const UNDETERMINED = 'und';
 const PAIRS_IN_A_MESSAGE = 40;
 
 /** Picks the engine and its language pair: the named engine, or the first that takes the pair. */
 export async function chooseRoute(
-  published: EngineDescription[],
+  published: ListedEngine[],
   query: RouteQuery,
   detect: Detect,
 ): Promise<Route> {
-  const engines = published.filter(({ name }) => name === (query.engine ?? name));
-  if (engines.length === 0) throw unknownEngine(published, query.engine);
-  for (const engine of engines) {
+  const wanted = query.engine ?? query.defaultEngine;
+  const engines = published.filter(({ name }) => name === (wanted ?? name));
+  if (engines.length === 0) throw unknownEngine(published, wanted);
+  // Unless the caller insists, any engine that has a worker goes before one that has none.
+  const goesRound = query.engine === undefined && engines.some(({ available }) => !available);
+  const served = goesRound ? published.filter(({ available }) => available) : [];
+  for (const engine of new Set([...served, ...engines])) {
     const route = await routeThrough(engine, query, detect);
     if (route !== undefined) return route;
   }
@@ -37,7 +43,7 @@ export async function chooseRoute(
 }
 
 async function routeThrough(
-  engine: EngineDescription,
+  engine: ListedEngine,
   { sourceLang, targetLang }: RouteQuery,
   detect: Detect,
 ): Promise<Route | undefined> {

@@ -7,6 +7,10 @@ const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH
 
 /** The reply's body is left out: it may quote a key, an address or the user's text. */
 export function statusFailure(status: number, headers: IncomingHttpHeaders): EngineError {
+  return Object.assign(failureOf(status, headers), { status });
+}
+
+function failureOf(status: number, headers: IncomingHttpHeaders): EngineError {
   const message = `The engine answered with status ${status}.`;
   if (status === 429 || status === 503) return unavailable(message, retryAfterMs(headers));
   return status === 408 || status >= 500 ? failed(message) : refused(message);

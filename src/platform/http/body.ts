@@ -1,34 +1,15 @@
 import { MIMEType } from 'node:util';
 import { TextDecoder } from '@exodus/bytes/encoding.js';
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
-import { raw, type Request, type Response } from 'express';
+import type { Request } from 'express';
 import { DomainError, invalidRequest } from '../errors.js';
 import { MAX_SEGMENTS } from '../limits.js';
+import { readBody } from './read-body.js';
 
-const MAX_BODY_MIB = 16;
 /** Far more than a request can use. Millions of tiny values would take seconds to parse. */
 const MAX_JSON_VALUES = 50_000;
 
-const readRaw = raw({ type: () => true, limit: MAX_BODY_MIB * 1024 * 1024 });
 const utf8 = new TextDecoder('utf-8', { fatal: true });
-
-/** Routes read their own body, so that none is buffered before its sender is authenticated. */
-export function readBody(request: Request): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    readRaw(request, request.res as Response, (error?: unknown) => {
-      if (error === undefined) resolve((request.body as Buffer | undefined) ?? Buffer.alloc(0));
-      else reject(unreadable(error as Error & { status?: number }));
-    });
-  });
-}
-
-function unreadable({ status, message }: Error & { status?: number }): DomainError {
-  if (status === 413) {
-    return new DomainError('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
-  }
-  const code = status === 415 ? 'unsupported_media_type' : 'invalid_request';
-  return new DomainError(code, `The body could not be read: ${message}.`);
-}
 
 export function mediaTypeOf(request: Request): MIMEType | undefined {
   try {
@@ -42,9 +23,12 @@ export function isJson(type: MIMEType | undefined): boolean {
   return /^application\/(.*\+)?json$/.test(type?.essence ?? '');
 }
 
-/** An empty body counts as an empty object. */
 export async function readJson(request: Request): Promise<unknown> {
-  const body = await readBody(request);
+  return parseJson(request, await readBody(request));
+}
+
+/** An empty body counts as an empty object. */
+export function parseJson(request: Request, body: Buffer): unknown {
   if (body.length === 0) return {};
   if (!isJson(mediaTypeOf(request))) {
     throw new DomainError(

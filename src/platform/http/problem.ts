@@ -17,6 +17,7 @@ export const PROBLEM_STATUS: Record<ErrorCode, number> = {
   quota_exceeded: 402,
   account_suspended: 403,
   not_found: 404,
+  still_active: 409,
   settled: 410,
   too_large: 413,
   unsupported_media_type: 415,
@@ -24,6 +25,7 @@ export const PROBLEM_STATUS: Record<ErrorCode, number> = {
   rate_limited: 429,
   backlog_full: 429,
   internal_error: 500,
+  overloaded: 503,
   unavailable: 503,
   outcome_unknown: 503,
 };

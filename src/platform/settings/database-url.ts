@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { connect, isIP, type Socket } from 'node:net';
 import type { SslOptions } from 'mysql2';
 import { Env, SetupError } from './env.js';
 
@@ -9,6 +10,7 @@ export interface DatabaseAddress {
   password: string;
   database: string;
   ssl?: SslOptions;
+  stream?: () => Socket;
   /**
    * Without TLS, MySQL 8 needs this for an account's first login after each restart. Leaving it
    * off would work until the next restart, and then lock every process out.
@@ -28,19 +30,31 @@ export function readDatabaseUrl(env: Env): DatabaseAddress {
     if (!/^(mysql|mariadb):$/.test(url.protocol) || !url.hostname || url.pathname.length < 2) {
       throw new TypeError('incomplete');
     }
+    const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 3306)];
+    const ssl = readTls(url.searchParams);
     return {
-      host: url.hostname.replace(/^\[|\]$/g, ''),
-      port: Number(url.port || 3306),
+      host,
+      port,
+      ssl,
+      ...(ssl?.verifyIdentity && isIP(host) > 0 && { stream: () => socketTo(host, port) }),
       user: decodeURIComponent(url.username),
       password: decodeURIComponent(url.password),
       database: decodeURIComponent(url.pathname.slice(1)),
-      ssl: readTls(url.searchParams),
+
       allowPublicKeyRetrieval: true,
     };
   } catch (error) {
     if (error instanceof SetupError) throw new SetupError(`DATABASE_URL: ${error.message}`);
     throw new SetupError(`DATABASE_URL must look like ${FORM}, with the password percent-encoded`);
   }
+}
+
+/**
+ * For an IP address, mysql2 gives TLS no name to check. Node then takes the socket's `_host`,
+ * which it sets only for names, or else `localhost`.
+ */
+function socketTo(host: string, port: number): Socket {
+  return Object.assign(connect({ host, port, noDelay: true, keepAlive: true }), { _host: host });
 }
 
 function readTls(query: URLSearchParams): SslOptions | undefined {

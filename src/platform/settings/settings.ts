@@ -8,6 +8,10 @@ import { assignSettings, ChoiceSetting, NumberSetting, Setting } from './setting
 const ROLES = ['api', 'worker', 'settler'] as const;
 export type Role = (typeof ROLES)[number];
 
+/** What happens to a request that the work ahead of it would make late. */
+export const WHEN_BUSY = ['queue', 'refuse'] as const;
+export type WhenBusy = (typeof WHEN_BUSY)[number];
+
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 const DEFAULT_HOST = '127.0.0.1';
 const DEFAULT_PORT = 3000;
@@ -49,6 +53,7 @@ export class Settings {
   @Setting('ADMIN_TOKEN') readonly adminToken?: string;
   @Setting('METRICS_TOKEN') readonly metricsToken?: string;
   @Setting('DEFAULT_ENGINE', (name) => name.toLowerCase()) readonly defaultEngine?: string;
+  @ChoiceSetting('WHEN_BUSY', WHEN_BUSY) readonly whenBusy: WhenBusy = 'queue';
   @NumberSetting('MAX_BACKLOG', 1) readonly maxBacklog: number = 2000;
   @NumberSetting('MAX_WAITERS', 1) readonly maxWaiters: number = 5000;
   @NumberSetting('RETENTION_MS', MIN_RETENTION_MS) readonly retentionMs: number = 60_000;
@@ -56,7 +61,7 @@ export class Settings {
     3_600_000;
   @NumberSetting('COMPAT_DEADLINE_MS', 100, 300_000) readonly compatDeadlineMs: number = 8000;
 
-  @NumberSetting('LEASE_MS', 100) readonly leaseMs: number = 10_000;
+  @NumberSetting('LEASE_MS', 100) readonly leaseMs: number = 4000;
   @NumberSetting('SEGMENT_TIMEOUT_MS', 1) readonly segmentTimeoutMs: number = 120_000;
   @NumberSetting('MAX_ATTEMPTS', 1, 100) readonly maxAttempts: number = 3;
 

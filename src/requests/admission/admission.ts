@@ -2,17 +2,22 @@ import { Injectable } from '@nestjs/common';
 import { v7 as newId } from 'uuid';
 import type { Caller } from '../../accounts/keys.service.js';
 import { PricesService } from '../../billing/prices/prices.service.js';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
 import { CommitUnknownError } from '../../database/errors.js';
+import { byDeadline } from '../../platform/deadline.js';
 import { DomainError } from '../../platform/errors.js';
 import { KeyedMutex } from '../../platform/keyed-mutex.js';
+import { MAX_TIMER_MS } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { withTimeout } from '../../platform/with-timeout.js';
 import { sizeClassOf } from '../../segments/positions.js';
+import { lockRemainder } from '../../segments/resume.js';
 import { RequestCloser } from '../closing/request-closer.js';
-import { DATABASE_GRACE_MS, outcomeUnknown } from '../retry-after-admission.js';
-import type { AdmittedRequest, Submission } from '../submission.js';
-import { findEarlier, type Idempotency, idempotencyOf } from './idempotency.js';
+import { RequestReader } from '../reading/request-reader.js';
+import { giveUpTime, outcomeUnknown } from '../retry-after-admission.js';
+import type { AdmittedRequest, Resumption, Submission, Terms } from '../submission.js';
+import { findEarlier, idempotencyOf, join } from './idempotency.js';
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
 import { type Draft, store } from './store.js';
@@ -24,11 +29,14 @@ interface Race {
   id: string;
 }
 
+type Write = (db: Connection) => Promise<AdmittedRequest>;
+
+/** Stores requests and resumes by their deadline, or refuses them with nothing stored. */
 @Injectable()
 export class Admission {
   /**
-   * A request must see those before it in its size class to get its positions. Taking turns also keeps one
-   * account's burst from taking every connection.
+   * A request must see those before it in its size class to get its positions. Taking turns also
+   * keeps one account's burst from taking every connection.
    */
   private readonly mutex = new KeyedMutex();
 
@@ -37,67 +45,120 @@ export class Admission {
     private readonly planner: Planner,
     private readonly prices: PricesService,
     private readonly closer: RequestCloser,
+    private readonly reader: RequestReader,
     private readonly settings: Settings,
   ) {}
 
-  /** Stores the request, or finds the one that its idempotency key already names. */
-  async admit(caller: Caller, submission: Submission): Promise<AdmittedRequest> {
-    const { fields, idempotencyKey: key } = submission;
+  /** Stores the request, or joins the one that its idempotency key already names. */
+  async submit(caller: Caller, submission: Submission): Promise<AdmittedRequest> {
+    const { fields, idempotencyKey: key, deadline } = submission;
     assertWithinLimits(fields.input);
     const id = newId();
     const idempotency =
       key === undefined ? undefined : idempotencyOf(caller.accountId, key, fields);
-    const earlier =
-      idempotency && (await this.database.run((db) => findEarlier(db, idempotency, id)));
-    if (earlier) return earlier;
-
-    const { retentionMs, asyncRetentionMs, maxBacklog } = this.settings;
+    if (idempotency) {
+      const lookup = this.database.run((db) => findEarlier(db, idempotency, id));
+      const earlier = await byDeadline(deadline, lookup);
+      if (earlier) return earlier;
+    }
+    const plan = await byDeadline(deadline, this.planner.plan(caller.accountId, fields));
     const draft: Draft = {
       ...caller,
       ...submission,
       id,
-      plan: await this.planner.plan(caller.accountId, fields),
+      plan,
       fingerprint: idempotency?.fingerprint ?? null,
-      retentionMs: submission.async || idempotency ? asyncRetentionMs : retentionMs,
-      maxBacklog,
+      retentionMs: this.retentionOf(submission, idempotency !== undefined),
+      maxBacklog: this.settings.maxBacklog,
     };
-    return this.storeInTime(draft, idempotency);
+    return this.commitInTime(draft, plan.segments.length, async (db) => {
+      if (idempotency) await db.idempotencyKeys.take(idempotency, id);
+      return (idempotency && (await findEarlier(db, idempotency, id))) ?? this.store(db, draft);
+    });
   }
 
-  private storeInTime(
-    draft: Draft,
-    idempotency: Idempotency | undefined,
-  ): Promise<AdmittedRequest> {
+  /** Stores a resume, or joins the one that the first request already has. */
+  async resume(caller: Caller, resumption: Resumption): Promise<AdmittedRequest> {
+    const { firstId, policy, deadline } = resumption;
+    const scope = { accountId: caller.accountId, policy };
+    const first = await byDeadline(deadline, this.reader.find(scope, firstId, true));
+    const { status, resumedBy, format, params, fallback } = first;
+    if (status === 'active') {
+      throw new DomainError(
+        'still_active',
+        `Request ${firstId} is still active. Wait for it, or cancel it.`,
+      );
+    }
+    if (resumedBy)
+      return byDeadline(
+        deadline,
+        this.database.run((db) => join(db, resumedBy)),
+      );
+
+    const draft: Draft = {
+      ...caller,
+      ...resumption,
+      id: newId(),
+      fields: {
+        format,
+        params: JSON.parse(params) as object,
+        fallback: resumption.fallback ?? fallback,
+      },
+      plan: await byDeadline(deadline, this.planner.planResume(first, resumption.engine)),
+      fingerprint: null,
+      retentionMs: Math.max(first.retentionMs, this.retentionOf(resumption, false)),
+      maxBacklog: this.settings.maxBacklog,
+    };
+    return this.commitInTime(draft, first.totalSegments, async (db) => {
+      // This lock keeps out a settler and a second resume.
+      const resumeId = await db.requests.takeResume(firstId, draft.id);
+      if (resumeId !== draft.id) return join(db, resumeId ?? firstId);
+      return this.store(db, { ...draft, remainder: await lockRemainder(db, firstId) });
+    });
+  }
+
+  private retentionOf({ async, policy, deadline }: Terms, keyed: boolean): number {
+    const { retentionMs, asyncRetentionMs } = this.settings;
+    if (async || keyed) return asyncRetentionMs;
+    // Such a request is billed once its answer is written, which may wait for the call's others.
+    const waitMs = policy === 'delivered' ? Math.ceil(deadline - performance.now()) : 0;
+    return Math.min(retentionMs + Math.max(waitMs, 0), MAX_TIMER_MS);
+  }
+
+  private async store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
+    return store(db, draft, await this.prices.current(db, draft.plan.engine.name));
+  }
+
+  private commitInTime(draft: Draft, segments: number, write: Write): Promise<AdmittedRequest> {
     const race: Race = { state: 'open', id: draft.id };
-    const turn = `${draft.accountId} ${draft.plan.engine.name} ${sizeClassOf(draft.plan.segments.length)}`;
+    const turn = `${draft.accountId} ${draft.plan.engine.name} ${sizeClassOf(segments)}`;
     const stored = this.mutex.run(turn, () =>
-      this.commit(draft, idempotency, race).catch(async (error: unknown) => {
+      this.commit(write, race).catch(async (error: unknown) => {
         if (!isFull(error)) throw error;
         // Quota and backlog may be held by requests that are over, but not yet swept.
         await this.closer.catchUp(draft.accountId);
-        return this.commit(draft, idempotency, race);
+        return this.commit(write, race);
       }),
     );
-    return withTimeout(draft.fields.deadlineMs + DATABASE_GRACE_MS, stored, () => {
+    return withTimeout(giveUpTime(draft.deadline, segments) - performance.now(), stored, () => {
       if (race.state === 'committing') throw outcomeUnknown(race.id);
       race.state = 'abandoned';
       throw notInTime();
     });
   }
 
-  private async commit(
-    draft: Draft,
-    idempotency: Idempotency | undefined,
-    race: Race,
-  ): Promise<AdmittedRequest> {
-    if (race.state === 'abandoned') throw notInTime();
+  private async commit(write: Write, race: Race): Promise<AdmittedRequest> {
+    const assertOpen = (): void => {
+      if (race.state === 'abandoned') throw notInTime();
+    };
+    assertOpen();
     try {
       return await this.database.transaction(async (db) => {
-        if (idempotency) await db.idempotencyKeys.take(idempotency, draft.id);
-        const admitted =
-          (idempotency && (await findEarlier(db, idempotency, draft.id))) ??
-          (await store(db, draft, await this.prices.current(db, draft.plan.engine.name)));
-        if (race.state === 'abandoned') throw notInTime();
+        assertOpen();
+        // A commit that lost a conflict is tried again, and until then nothing is stored.
+        race.state = 'open';
+        const admitted = await write(db);
+        assertOpen();
         race.state = 'committing';
         race.id = admitted.id;
         return admitted;

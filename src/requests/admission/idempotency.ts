@@ -1,5 +1,6 @@
 import { hashOf } from '../../accounts/secrets.js';
 import type { Connection } from '../../database/connection.js';
+import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import { DomainError } from '../../platform/errors.js';
 import { settled } from '../reading/settled.js';
 import type { AdmittedRequest, Fields } from '../submission.js';
@@ -25,17 +26,26 @@ export async function findEarlier(
   key: Idempotency,
   ownId: string,
 ): Promise<AdmittedRequest | undefined> {
-  const earlier = await db.idempotencyKeys.findRequest(key);
-  if (earlier === undefined || earlier.id === ownId) return undefined;
-  const { id, fingerprint, segments, leftUs } = earlier;
-  const record = fingerprint === null && (await db.meteringRecords.findByRequest(id));
-  if (record) throw settled(record);
-  if (!fingerprint?.equals(key.fingerprint)) {
+  const id = await db.idempotencyKeys.findRequestId(key);
+  return id === undefined || id === ownId ? undefined : join(db, id, key.fingerprint);
+}
+
+/** A request that was admitted earlier, for one more caller. Refused once it is settled. */
+export async function join(
+  db: Connection,
+  id: string,
+  fingerprint?: Buffer,
+): Promise<AdmittedRequest> {
+  const earlier = await db.requests.findToJoin(id);
+  if (earlier === undefined) {
+    throw settled((await db.meteringRecords.findByRequest(id)) as MeteringRecord);
+  }
+  if (fingerprint && !earlier.fingerprint?.equals(fingerprint)) {
     throw new DomainError(
       'idempotency_mismatch',
       'This Idempotency-Key was first sent with other fields. Use a new key for a new request.',
     );
   }
-  const deadline = performance.now() + Math.max(0, Number(leftUs) / 1000);
-  return { id, segments, deadline, joined: true };
+  const deadline = performance.now() + Math.max(0, -Number(earlier.overdueMs));
+  return { id, segments: earlier.segments, deadline, joined: true };
 }

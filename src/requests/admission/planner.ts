@@ -1,9 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { assertWithinQuota, readQuota, remainingCharacters } from '../../billing/quota.js';
+import { Database } from '../../database/database.js';
+import type { StoredRequest } from '../../database/entities/request.entity.js';
+import type { QuotaStatus } from '../../database/repositories/account-month.repository.js';
 import { countCharacters } from '../../documents/characters.js';
 import type { SplitSegment } from '../../documents/document.js';
+import { plainText } from '../../documents/marks.js';
 import { CatalogService } from '../../engines/catalog/catalog.service.js';
-import { chooseRoute, type Route } from '../../engines/catalog/route.js';
+import { chooseRoute, type Route, UNDETERMINED } from '../../engines/catalog/route.js';
 import { Settings } from '../../platform/settings/settings.js';
+import { RequestCloser } from '../closing/request-closer.js';
 import type { Fields } from '../submission.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 
@@ -12,11 +18,16 @@ export interface Plan extends Route {
   layout: string | null;
 }
 
+/** Splitting less than this costs about as much as looking at the quota. */
+const LARGE_TEXT = 32_000;
+
 /** Decides where a request goes and what its segments are. It stores nothing. */
 @Injectable()
 export class Planner {
   constructor(
+    private readonly database: Database,
     private readonly catalog: CatalogService,
+    private readonly closer: RequestCloser,
     private readonly threads: TextThreads,
     private readonly settings: Settings,
   ) {}
@@ -24,20 +35,54 @@ export class Planner {
   async plan(accountId: string, fields: Fields): Promise<Plan> {
     const { input, format, maxSegmentCharacters, newlines } = fields;
     const text = 'text' in input ? input.text : input.segments;
-    const route = await chooseRoute(
-      await this.catalog.list(),
-      { ...fields, engine: fields.engine ?? this.settings.defaultEngine },
-      async (among) =>
-        (await this.threads.run(accountId, 'detectLanguage', text, format, among))?.language,
-    );
+    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
+    const route = await chooseRoute(await this.catalog.list(), query, async (among) => {
+      return (await this.threads.run(accountId, 'detectLanguage', text, format, among))?.language;
+    });
     if ('segments' in input)
       return { ...route, segments: input.segments.map(asGiven), layout: null };
+
+    const length = [text].flat().reduce((sum, item) => sum + item.length, 0);
+    const quota = length > LARGE_TEXT ? await this.quotaFor(accountId, length) : undefined;
     const { sourceLang, engine } = route;
     const options = { format, maxSegmentCharacters, newlines, sourceLang, shield: engine.shield };
-    return { ...route, ...(await this.threads.run(accountId, 'split', text, options)) };
+    const document = await this.threads.run(accountId, 'split', text, {
+      ...options,
+      stopAfterCharacters: quota && remainingCharacters(quota),
+    });
+    if (quota) assertWithinQuota(quota, charactersOf(document.segments), 'at least ');
+    return { ...route, ...document };
+  }
+
+  /** A resume keeps the segments and languages of the first request, and by default its engine. */
+  async planResume(first: StoredRequest, engine: string | undefined): Promise<Plan> {
+    const { id, accountId, targetLang, layout } = first;
+    const sourceLang = first.sourceLang === UNDETERMINED ? null : first.sourceLang;
+    const query = { engine: engine ?? first.engine, sourceLang, targetLang };
+    const route = await chooseRoute(await this.catalog.list(), query, async (among) => {
+      const rows = await this.database.run((db) => db.segments.list(id));
+      const text = rows.map(({ source, marks }) => plainText(source, marks));
+      return (await this.threads.run(accountId, 'detectLanguage', text, 'text', among))?.language;
+    });
+    return { ...route, segments: [], layout };
+  }
+
+  /** Refuses an account that is over its rate or has no quota left, before anything is split. */
+  private async quotaFor(accountId: string, length: number): Promise<QuotaStatus> {
+    const read = (): Promise<QuotaStatus> => this.database.run((db) => readQuota(db, accountId));
+    let quota = await read();
+    // Quota may be held by requests that are over, but not yet swept.
+    if (remainingCharacters(quota) < length && (await this.closer.catchUp(accountId)))
+      quota = await read();
+    assertWithinQuota(quota, 1, 'at least ');
+    return quota;
   }
 }
 
 function asGiven(source: string): SplitSegment {
   return { source, marks: null, characters: countCharacters(source), item: null };
+}
+
+export function charactersOf(segments: SplitSegment[]): number {
+  return segments.reduce((sum, { characters }) => sum + characters, 0);
 }

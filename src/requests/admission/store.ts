@@ -2,20 +2,25 @@ import type { Caller } from '../../accounts/keys.service.js';
 import { checkQuota, reserveQuota } from '../../billing/quota.js';
 import type { Connection } from '../../database/connection.js';
 import type { Priced } from '../../database/entities/price.entity.js';
-import type { StoredRequest } from '../../database/entities/request.entity.js';
+import type { Fallback, StoredRequest } from '../../database/entities/request.entity.js';
 import { DomainError } from '../../platform/errors.js';
 import { enqueue, pendingRow } from '../../segments/enqueue.js';
 import { findRange } from '../../segments/positions.js';
 import { headOfQueue } from '../../segments/probe.js';
-import type { AdmittedRequest, Submission } from '../submission.js';
-import type { Plan } from './planner.js';
+import { enqueueRemainder, type Remainder } from '../../segments/resume.js';
+import type { AdmittedRequest, Terms } from '../submission.js';
+import { assertNotOverloaded } from './overload.js';
+import { charactersOf, type Plan } from './planner.js';
 
-export interface Draft extends Caller, Submission {
+export interface Draft extends Caller, Terms {
   id: string;
+  fields: { format: string; params: object; fallback: Fallback };
   plan: Plan;
   fingerprint: Buffer | null;
   retentionMs: number;
   maxBacklog: number;
+  /** For a resume, whose plan has no segments of its own. */
+  remainder?: Remainder;
 }
 
 /**
@@ -24,24 +29,50 @@ export interface Draft extends Caller, Submission {
  * that they hold across nodes and a large insert keeps nobody waiting.
  */
 export async function store(db: Connection, draft: Draft, price: Priced): Promise<AdmittedRequest> {
-  const { id, accountId, keyId, fields, plan } = draft;
-  const characters = plan.segments.reduce((sum, segment) => sum + segment.characters, 0);
-  const reservation = await checkQuota(db, accountId, characters);
-  const { admittedAt } = reservation;
-  const deadline = performance.now() + fields.deadlineMs;
+  const { id, accountId, plan, remainder, deadline } = draft;
   const engine = plan.engine.name;
+  const characters = remainder?.characters ?? charactersOf(plan.segments);
+  const reservation = await checkQuota(db, accountId, characters);
+  const leftMs = Math.max(0, deadline - performance.now());
 
   const active = await db.requests.listActive(accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
   const onEngine = active.filter((other) => other.engine === engine);
-  const range = findRange(plan.segments.length, await headOfQueue(db, engine), onEngine);
+  const queued = remainder?.unfinished ?? plan.segments.length;
+  const range = findRange(queued, await headOfQueue(db, engine), onEngine);
+  if (draft.whenBusy === 'refuse')
+    await assertNotOverloaded(db, plan.engine, { ...range, deadline });
 
   const request: StoredRequest = {
+    ...rowOf(draft),
     ...price,
-    id,
-    accountId,
-    keyId,
-    engine,
+    firstPosition: range.firstPosition,
+    lastPosition: range.lastPosition,
+    reservedCharacters: characters,
+    createdAt: reservation.admittedAt,
+    deadlineAt: new Date(reservation.admittedAt.getTime() + leftMs),
+  };
+  await db.requests.insert(request);
+  if (remainder) await enqueueRemainder(db, { id, engine }, remainder, range);
+  else await enqueue(db, { id, engine }, plan.segments, range);
+  const stored =
+    draft.async && !remainder ? { request, rows: plan.segments.map(pendingRow) } : undefined;
+
+  await reserveQuota(db, reservation);
+  assertBacklog(await db.requests.countActive(accountId), draft.maxBacklog);
+  return { id, segments: request.totalSegments, deadline, joined: false, stored };
+}
+
+type Placement =
+  'firstPosition' | 'lastPosition' | 'reservedCharacters' | 'createdAt' | 'deadlineAt';
+
+function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
+  const { fields, plan, remainder } = draft;
+  return {
+    id: draft.id,
+    accountId: draft.accountId,
+    keyId: draft.keyId,
+    engine: plan.engine.name,
     status: 'active',
     format: fields.format,
     sourceLang: plan.sourceLang,
@@ -51,27 +82,19 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
     fallback: fields.fallback,
     fingerprint: draft.fingerprint,
     policy: draft.policy,
+    totalSegments: remainder?.total ?? plan.segments.length,
+    retentionMs: draft.retentionMs,
+    resumedFrom: remainder?.firstId ?? null,
+    borrowing: Boolean(remainder?.borrowed),
     delivered: false,
     swept: false,
-    totalSegments: range.segments,
-    firstPosition: range.firstPosition,
-    lastPosition: range.lastPosition,
-    reservedCharacters: characters,
-    retentionMs: draft.retentionMs,
-    createdAt: admittedAt,
-    deadlineAt: new Date(admittedAt.getTime() + fields.deadlineMs),
+    resumedBy: null,
+    reason: null,
     closedAt: null,
     expiresAt: null,
     settleAt: null,
     settleError: null,
   };
-  await db.requests.insert(request);
-  await enqueue(db, { id, engine }, plan.segments, range);
-  const stored = draft.async ? { request, rows: plan.segments.map(pendingRow) } : undefined;
-
-  await reserveQuota(db, reservation);
-  assertBacklog(await db.requests.countActive(accountId), draft.maxBacklog);
-  return { id, segments: range.segments, deadline, joined: false, stored };
 }
 
 function assertBacklog(withThisOne: number, limit: number): void {

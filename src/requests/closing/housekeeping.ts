@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Interval } from '@nestjs/schedule';
 import { Database } from '../../database/database.js';
 import { SerialTask } from '../../platform/serial-task.js';
+import { BorrowedSegments } from './borrowed-segments.js';
 import { RequestCloser } from './request-closer.js';
 
 const FORGET_KEYS = 1000;
@@ -10,29 +11,38 @@ const FORGET_KEYS = 1000;
 @Injectable()
 export class Housekeeping {
   private readonly closing = new SerialTask('CloseOverdue', () => this.closer.catchUp());
-  private readonly forgetting = new SerialTask('ForgetKeys', () => this.forgetOldKeys());
+  private readonly resolving = new SerialTask('ResolveBorrowed', () => this.resolveBorrowed());
+  private readonly forgetting = new SerialTask('Forget', () => this.forgetOldRows());
 
   constructor(
     private readonly database: Database,
     private readonly closer: RequestCloser,
+    private readonly borrowed: BorrowedSegments,
   ) {}
 
   @Interval(1000)
-  closeOverdue(): void {
+  everySecond(): void {
     this.closing.wake();
+    this.resolving.wake();
   }
 
   @Interval(60_000)
-  forgetKeys(): void {
+  everyMinute(): void {
     this.forgetting.wake();
   }
 
   async beforeApplicationShutdown(): Promise<void> {
-    await Promise.all([this.closing.stop(), this.forgetting.stop()]);
+    await Promise.all([this.closing.stop(), this.resolving.stop(), this.forgetting.stop()]);
   }
 
-  async forgetOldKeys(): Promise<boolean> {
+  async forgetOldRows(): Promise<boolean> {
+    await this.database.run((db) => db.workers.deleteOld());
     const deleted = await this.database.run((db) => db.idempotencyKeys.deleteExpired(FORGET_KEYS));
     return deleted === FORGET_KEYS;
+  }
+
+  private async resolveBorrowed(): Promise<void> {
+    const borrowers = await this.database.run((db) => db.requests.listBorrowers());
+    for (const { id } of borrowers) this.borrowed.resolveSoon(id);
   }
 }

@@ -1,11 +1,15 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { mayBeBilled } from '../../billing/policy.js';
 import { releaseQuota } from '../../billing/quota.js';
 import { Database } from '../../database/database.js';
+import { DatabaseBusyError } from '../../database/errors.js';
+import { DatabaseUnavailableError } from '../../platform/errors.js';
 import { SerialTask } from '../../platform/serial-task.js';
 import { dropWaiting } from '../../segments/cancel.js';
 
 const CATCH_UP_REQUESTS = 200;
+/** A request that cannot be swept is left alone this long, so that it holds up no other. */
+const SET_ASIDE_MS = 10_000;
 
 /**
  * Ends a request in two steps. The close is one UPDATE. The sweep comes after the reply: it drops
@@ -13,7 +17,9 @@ const CATCH_UP_REQUESTS = 200;
  */
 @Injectable()
 export class RequestCloser {
+  private readonly logger = new Logger(RequestCloser.name);
   private readonly toSweep = new Set<string>();
+  private readonly setAside = new Set<string>();
   private readonly sweeping = new SerialTask('Sweep', () => this.sweepNext());
 
   constructor(private readonly database: Database) {}
@@ -31,9 +37,9 @@ export class RequestCloser {
   /** Closes and sweeps the requests that are over, and returns whether there were any. */
   async catchUp(accountId?: string): Promise<boolean> {
     const over = await this.database.run((db) =>
-      db.requests.findUnswept(accountId, CATCH_UP_REQUESTS),
+      db.requests.findUnswept(accountId, [...this.setAside], CATCH_UP_REQUESTS),
     );
-    for (const { id } of over) await this.sweep(id);
+    for (const { id } of over) await this.trySweep(id);
     return over.length > 0;
   }
 
@@ -45,8 +51,21 @@ export class RequestCloser {
     const [id] = this.toSweep;
     if (id === undefined) return false;
     this.toSweep.delete(id);
-    await this.sweep(id);
+    await this.trySweep(id);
     return true;
+  }
+
+  private async trySweep(requestId: string): Promise<void> {
+    try {
+      if (!this.setAside.has(requestId)) await this.sweep(requestId);
+    } catch (error) {
+      // An outage is no fault of this request.
+      if (error instanceof DatabaseUnavailableError && !(error instanceof DatabaseBusyError))
+        throw error;
+      this.logger.warn('cannot sweep a request', { requestId, cause: String(error) });
+      this.setAside.add(requestId);
+      setTimeout(() => this.setAside.delete(requestId), SET_ASIDE_MS).unref();
+    }
   }
 
   private async sweep(id: string): Promise<void> {

@@ -5,18 +5,17 @@ import { Access } from '../../platform/http/access.js';
 import { type Page, PageOf } from '../../platform/http/paging.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
 import { RequestReader } from '../reading/request-reader.js';
-import { adminSummaryOf } from '../reading/view.js';
 import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';
-import { RequestsService } from '../requests.service.js';
+import { adminSummaryOf } from '../reading/view.js';
 import { AdminRequestsQuery } from './request-fields.dto.js';
-import { sendView } from './send-view.js';
+import { RequestResponder } from './request-responder.js';
 
 @ApiTags('Administration')
 @Access('admin')
 @Controller('v1/admin/requests')
 export class AdminRequestsController {
   constructor(
-    private readonly requests: RequestsService,
+    private readonly responder: RequestResponder,
     private readonly reader: RequestReader,
   ) {}
 
@@ -31,7 +30,7 @@ export class AdminRequestsController {
   @HttpCode(200)
   @ApiOperation({ summary: "Cancel any account's request" })
   @ApiOkResponse({ type: RequestView })
-  async cancel(@Param('id', ID_PARAM) id: string, @Res() response: Response): Promise<void> {
-    await sendView(response, await this.requests.cancel({}, id));
+  cancel(@Param('id', ID_PARAM) id: string, @Res() response: Response): Promise<void> {
+    return this.responder.cancel({}, id, response);
   }
 }

@@ -1,10 +1,12 @@
 import type { Response } from 'express';
 import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 import { asDomainError, problemBody } from '../../platform/http/problem.js';
+import type { Answer } from '../reading/answer.js';
+import type { RequestSummary, SegmentView } from '../reading/view.dto.js';
 import { segmentViewOf } from '../reading/view.js';
-import type { RequestSummary, RequestView, SegmentView } from '../reading/view.dto.js';
 import type { Waiter } from '../requests.service.js';
 import type { Follower } from '../waiting/fan-in.js';
+import { jsonOf, writeAll } from './send-answer.js';
 import { waiterOn } from './waiter-on.js';
 
 export const EVENT_STREAM = 'text/event-stream';
@@ -29,16 +31,19 @@ export class EventStream implements Follower {
   constructor(private readonly response: Response) {}
 
   /** A refusal before the first event is an ordinary error reply; a later one is an `error` event. */
-  async serve(wait: (waiter: Waiter) => Promise<RequestView>): Promise<void> {
+  async serve(wait: (waiter: Waiter) => Promise<Answer>): Promise<void> {
+    let answer: Answer;
     try {
-      this.finish(
-        await wait({ ...waiterOn(this.response), follow: (request) => this.open(request) }),
-      );
+      answer = await wait({ ...waiterOn(this.response), follow: (request) => this.open(request) });
     } catch (error) {
       if (!this.response.headersSent) throw error;
-      this.send('error', problemBody(asDomainError(error)));
+      return void this.response.end(eventOf('error', problemBody(asDomainError(error))));
     } finally {
       clearInterval(this.keepAlive);
+    }
+    // A node that shuts down leaves a watched request running. The reader reconnects to another.
+    if (answer.summary.status !== 'active') {
+      await answer.whileReading(() => writeAll(this.response, this.lastEvents(answer)));
     }
     this.response.end();
   }
@@ -56,7 +61,8 @@ export class EventStream implements Follower {
   }
 
   take(row: SegmentRow): void {
-    this.sendSegment(segmentViewOf(row, { status: 'active', closedAt: null }));
+    const event = this.segmentEvent(segmentViewOf(row, { status: 'active', closedAt: null }));
+    if (event) this.response.write(event);
   }
 
   private open(request: RequestSummary): Follower {
@@ -66,25 +72,28 @@ export class EventStream implements Follower {
       'Cache-Control': 'no-store',
       'X-Accel-Buffering': 'no',
     });
-    this.send('request', request);
+    this.response.write(eventOf('request', request));
     this.keepAlive = setInterval(() => {
       if (!this.response.writableNeedDrain) this.response.write(': keep-alive\n\n');
     }, KEEP_ALIVE_MS);
     return this;
   }
 
-  private finish(view: RequestView): void {
-    // A node that shuts down leaves a watched request running. The reader reconnects to another.
-    if (view.status === 'active') return;
-    for (const segment of view.segments) this.sendSegment(segment);
-    this.send('result', view);
+  private async *lastEvents(answer: Answer): AsyncIterable<string> {
+    for await (const page of answer.segments(({ index }) => this.unsent.has(index))) {
+      yield page.map((segment) => this.segmentEvent(segment)).join('');
+    }
+    yield 'event: result\ndata: ';
+    yield* jsonOf(answer);
+    yield '\n\n';
   }
 
-  private sendSegment(segment: SegmentView): void {
-    if (this.unsent.delete(segment.index)) this.send('segment', segment);
+  /** Empty for a segment that has been sent. */
+  private segmentEvent(segment: SegmentView): string {
+    return this.unsent.delete(segment.index) ? eventOf('segment', segment) : '';
   }
+}
 
-  private send(event: string, data: object): void {
-    this.response.write(`event: ${event}\ndata: ${JSON.stringify(data)}\n\n`);
-  }
+function eventOf(name: string, data: object): string {
+  return `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
 }

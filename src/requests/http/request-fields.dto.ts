@@ -1,4 +1,4 @@
-import { IntersectionType } from '@nestjs/swagger';
+import { IntersectionType, PickType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
 import { OneAccount } from '../../billing/period.js';
 import {
@@ -15,6 +15,7 @@ import { PageQuery } from '../../platform/http/paging.js';
 import { Optional } from '../../platform/http/parameters.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
 import { IsWholeNumber, MustBe } from '../../platform/rules.js';
+import { WHEN_BUSY, type WhenBusy } from '../../platform/settings/settings.js';
 import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
   DEFAULT_DEADLINE_MS,
@@ -65,7 +66,7 @@ export class RequestOptions {
   @IsLanguage
   targetLang?: string;
 
-  @Optional({ description: 'By default, the first published one that takes the languages.' })
+  @Optional({ description: 'By default, the first available one that takes the languages.' })
   @MustBe("an engine's name", (value) => typeof value === 'string' && value.length <= 64)
   engine?: string;
 
@@ -104,7 +105,22 @@ export class RequestOptions {
   })
   @IsIn(FALLBACKS)
   fallback?: Fallback;
+
+  @Optional({
+    enum: WHEN_BUSY,
+    description: 'With `refuse`, a request that the work ahead would make late gets a 503.',
+  })
+  @IsIn(WHEN_BUSY)
+  whenBusy?: WhenBusy;
 }
+
+/** `engine` and `fallback` are by default those of the request that is resumed. */
+export class ResumeOptions extends PickType(RequestOptions, [
+  'deadlineMs',
+  'engine',
+  'fallback',
+  'whenBusy',
+]) {}
 
 export class NewRequest extends RequestOptions {
   @Optional({ ...TEXT_SCHEMA, description: 'Split, processed and put together again.' })

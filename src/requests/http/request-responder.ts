@@ -2,13 +2,14 @@ import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
 import type { Scope } from '../../database/repositories/request.repository.js';
+import { holdMemory } from '../../platform/http/memory-budget.js';
+import type { Answer } from '../reading/answer.js';
 import { RequestReader } from '../reading/request-reader.js';
-import type { RequestView } from '../reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests.service.js';
-import type { Submission } from '../submission.js';
+import type { Resumption, Submission } from '../submission.js';
 import { EventStream, wantsEvents } from './event-stream.js';
 import type { ViewQuery } from './request-fields.dto.js';
-import { sendView } from './send-view.js';
+import { sendAnswer } from './send-answer.js';
 import { waiterOn } from './waiter-on.js';
 
 /** Answers in the way that the caller's headers ask for: later, as a stream, or when it is over. */
@@ -19,16 +20,18 @@ export class RequestResponder {
     private readonly reader: RequestReader,
   ) {}
 
-  async submit(caller: Caller, submission: Submission, response: Response): Promise<void> {
-    if (submission.async) {
-      const view = await this.requests.submit(caller, submission);
-      response.location(`/v1/requests/${view.id}`).set('Preference-Applied', 'respond-async');
-      return sendView(response.status(202), view);
+  async submit(caller: Caller, work: Submission | Resumption, response: Response): Promise<void> {
+    if (work.async) {
+      const answer = await this.requests.submit(caller, work);
+      response
+        .location(`/v1/requests/${answer.summary.id}`)
+        .set('Preference-Applied', 'respond-async');
+      return sendAnswer(response.status(202), answer);
     }
-    const wait = (waiter: Waiter): Promise<RequestView> =>
-      this.requests.submitAndWait(caller, submission, waiter);
+    const wait = (waiter: Waiter): Promise<Answer> =>
+      this.requests.submitAndWait(caller, work, waiter);
     if (wantsEvents(response)) return new EventStream(response).serve(wait);
-    return sendView(response.status(200), await wait(waiterOn(response)));
+    return sendAnswer(response.status(200), await wait(waiterOn(response)));
   }
 
   async show(
@@ -38,9 +41,21 @@ export class RequestResponder {
     response: Response,
   ): Promise<void> {
     if (wantsEvents(response)) {
-      return new EventStream(response).serve((waiter) => this.requests.watch(scope, id, waiter));
+      return new EventStream(response).serve(async (waiter) =>
+        counted(response, await this.requests.watch(scope, id, waiter)),
+      );
     }
-    if (query.view === 'summary') response.json(await this.reader.summary(scope, id));
-    else await sendView(response, await this.reader.view(scope, id));
+    if (query.view === 'summary') return void response.json(await this.reader.summary(scope, id));
+    await sendAnswer(response, counted(response, await this.reader.read(scope, id)));
   }
+
+  async cancel(scope: Scope, id: string, response: Response): Promise<void> {
+    await sendAnswer(response, counted(response, await this.requests.cancel(scope, id)));
+  }
+}
+
+/** Reading costs nothing, so only this bounds how many copies one account's readers hold. */
+function counted(response: Response, answer: Answer): Answer {
+  holdMemory(response.req, answer.heldSize);
+  return answer;
 }

@@ -6,18 +6,18 @@ import type { Caller } from '../../accounts/keys.service.js';
 import type { Scope } from '../../database/repositories/request.repository.js';
 import { Access } from '../../platform/http/access.js';
 import { HttpRequest } from '../../platform/http/body.js';
+import { HasDeadline } from '../../platform/http/deadline.decorator.js';
 import { type Page, PageOf } from '../../platform/http/paging.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
 import { RequestReader } from '../reading/request-reader.js';
-import { summaryOf } from '../reading/view.js';
 import { RequestSummary, RequestView } from '../reading/view.dto.js';
-import { RequestsService } from '../requests.service.js';
-import type { Submission } from '../submission.js';
+import { summaryOf } from '../reading/view.js';
+import type { Resumption, Submission } from '../submission.js';
+import { wantsEvents } from './event-stream.js';
 import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
 import { RequestResponder } from './request-responder.js';
-import { AnswersWithRequest, SubmitsRequest } from './requests.docs.js';
-import { sendView } from './send-view.js';
-import { SubmissionReader } from './submission-reader.js';
+import { AnswersWithRequest, ResumesRequest, SubmitsRequest } from './requests.docs.js';
+import { peekDeadline, ResumptionReader, SubmissionReader } from './submission-reader.js';
 
 /** Requests billed on delivery are hidden: here, their results could be read for free. */
 function scopeOf({ accountId }: Caller): Required<Scope> {
@@ -29,13 +29,13 @@ function scopeOf({ accountId }: Caller): Required<Scope> {
 @Controller('v1/requests')
 export class RequestsController {
   constructor(
-    private readonly requests: RequestsService,
     private readonly responder: RequestResponder,
     private readonly reader: RequestReader,
   ) {}
 
   @Post()
   @SubmitsRequest
+  @HasDeadline(peekDeadline)
   submit(
     @CurrentCaller() caller: Caller,
     @HttpRequest(SubmissionReader) submission: Submission,
@@ -57,6 +57,8 @@ export class RequestsController {
   @Get(':id')
   @ApiOperation({ summary: 'Read a request; once it is settled, a 410 carries its record' })
   @AnswersWithRequest
+  // A stream ends at its request's deadline, which may have passed.
+  @HasDeadline((request) => (wantsEvents(request.res as Response) ? 0 : undefined))
   get(
     @CurrentCaller() caller: Caller,
     @Param('id', ID_PARAM) id: string,
@@ -66,15 +68,26 @@ export class RequestsController {
     return this.responder.show(scopeOf(caller), id, query, response);
   }
 
+  @Post(':id/resume')
+  @ResumesRequest
+  @HasDeadline(peekDeadline)
+  resume(
+    @CurrentCaller() caller: Caller,
+    @HttpRequest(ResumptionReader) resumption: Resumption,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.responder.submit(caller, resumption, response);
+  }
+
   @Post(':id/cancel')
   @HttpCode(200)
   @ApiOperation({ summary: 'Cancel a request; segments in flight finish and are billed' })
   @ApiOkResponse({ type: RequestView })
-  async cancel(
+  cancel(
     @CurrentCaller() caller: Caller,
     @Param('id', ID_PARAM) id: string,
     @Res() response: Response,
   ): Promise<void> {
-    await sendView(response, await this.requests.cancel(scopeOf(caller), id));
+    return this.responder.cancel(scopeOf(caller), id, response);
   }
 }

@@ -5,12 +5,13 @@ import {
   ApiHeader,
   ApiOkResponse,
   ApiOperation,
+  ApiParam,
   getSchemaPath,
 } from '@nestjs/swagger';
 import { FILE_TYPES } from '../../documents/formats/index.js';
 import { RequestView } from '../reading/view.dto.js';
 import { EVENT_STREAM } from './event-stream.js';
-import { NewRequest } from './request-fields.dto.js';
+import { NewRequest, ResumeOptions } from './request-fields.dto.js';
 
 const EXAMPLES: Record<string, { value: NewRequest }> = {
   'English to Spanish': {
@@ -31,18 +32,32 @@ export const AnswersWithRequest = ApiOkResponse({
   },
 });
 
+const CanBeWaitedFor = applyDecorators(
+  ApiHeader({ name: 'Prefer', required: false, enum: ['respond-async'] }),
+  AnswersWithRequest,
+  ApiAcceptedResponse({ type: RequestView, description: 'With `Prefer: respond-async`.' }),
+);
+
 export const SubmitsRequest = applyDecorators(
   ApiOperation({
     summary: 'Submit a request, and wait for it until its deadline',
     description: `A file can be the body too, with the other fields in the query string: ${[...FILE_TYPES.keys()].join(', ')}.`,
   }),
   ApiBody({ type: NewRequest, examples: EXAMPLES }),
-  ApiHeader({ name: 'Prefer', required: false, enum: ['respond-async'] }),
   ApiHeader({
     name: 'Idempotency-Key',
     required: false,
     description: 'A resend with the same key and fields joins the first, and is billed once.',
   }),
-  AnswersWithRequest,
-  ApiAcceptedResponse({ type: RequestView, description: 'With `Prefer: respond-async`.' }),
+  CanBeWaitedFor,
+);
+
+export const ResumesRequest = applyDecorators(
+  ApiOperation({
+    summary: 'Finish a closed request, running and billing only what it lacks',
+    description: 'The answer is a new request. A second resume of one id joins the first.',
+  }),
+  ApiParam({ name: 'id', type: String }),
+  ApiBody({ type: ResumeOptions, required: false }),
+  CanBeWaitedFor,
 );

@@ -1,48 +1,49 @@
 import type { MIMEType } from 'node:util';
-import { Injectable, type PipeTransform } from '@nestjs/common';
+import { Injectable, type PipeTransform, type Type } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
 import { FILE_TYPES } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
+import { byDeadline } from '../../platform/deadline.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
-import { isJson, mediaTypeOf, readBody, readJson } from '../../platform/http/body.js';
+import { isJson, mediaTypeOf, parseJson, readJson } from '../../platform/http/body.js';
 import { checkFields, checkQuery } from '../../platform/http/fields.js';
+import { ID_PARAM } from '../../platform/http/parameters.js';
+import { clockStart, peekBody, readBody } from '../../platform/http/read-body.js';
+import { Settings } from '../../platform/settings/settings.js';
 import {
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,
   type Fields,
   type Input,
   MAX_DEADLINE_MS,
+  type Resumption,
   type Submission,
+  type Terms,
 } from '../submission.js';
 import { TextThreads } from '../text-threads/text-threads.js';
-import { NewRequest, RequestOptions } from './request-fields.dto.js';
+import { NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
 
 const MAX_KEY_LENGTH = 255;
 
 /** Reads `POST /v1/requests`: JSON, or a file with the fields in the query string. */
 @Injectable()
 export class SubmissionReader implements PipeTransform {
-  constructor(private readonly threads: TextThreads) {}
+  constructor(
+    private readonly threads: TextThreads,
+    private readonly settings: Settings,
+  ) {}
 
   async transform(request: Request & { caller: Caller }): Promise<Submission> {
-    const { accountId } = request.caller;
-    const async = /(^|,)\s*respond-async\s*($|[,;])/i.test(request.get('Prefer') ?? '');
     const idempotencyKey = request.get('Idempotency-Key');
     if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {
       throw invalidRequest(`Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
     }
     const type = mediaTypeOf(request);
     const given = isJson(type)
-      ? await readJsonRequest(request)
-      : await this.readFile(accountId, request, type);
-    const fields = fieldsOf(given);
-    if (!async && fields.deadlineMs > MAX_DEADLINE_MS) {
-      throw invalidRequest(
-        `deadlineMs above ${MAX_DEADLINE_MS} needs the header "Prefer: respond-async".`,
-      );
-    }
-    return { fields, policy: 'done', async, idempotencyKey };
+      ? await readJsonFields(NewRequest, request)
+      : await this.readFile(request.caller.accountId, request, type);
+    return { fields: fieldsOf(given), idempotencyKey, ...termsOf(request, given, this.settings) };
   }
 
   private async readFile(
@@ -60,22 +61,50 @@ export class SubmissionReader implements PipeTransform {
     const options = checkQuery(RequestOptions, withParams(request.query));
     const format = options.format ?? formatOfType;
     const charset = type?.params.get('charset') ?? undefined;
-    const text = await this.threads.run(
-      accountId,
-      'decode',
-      await readBody(request),
-      format,
-      charset,
-    );
-    return { ...options, format, text };
+    const bytes = await readBody(request);
+    const { deadline } = termsOf(request, options, this.settings);
+    const decoding = this.threads.run(accountId, 'decode', bytes, format, charset);
+    return { ...options, format, text: await byDeadline(deadline, decoding) };
   }
 }
 
-async function readJsonRequest(request: Request): Promise<NewRequest> {
+/** Reads `POST /v1/requests/{id}/resume`. */
+@Injectable()
+export class ResumptionReader implements PipeTransform {
+  constructor(private readonly settings: Settings) {}
+
+  async transform(request: Request): Promise<Resumption> {
+    const firstId = ID_PARAM.transform(String(request.params.id), { type: 'param' });
+    const given = await readJsonFields(ResumeOptions, request);
+    const [engine, fallback] = [given.engine?.toLowerCase(), given.fallback];
+    return { firstId, engine, fallback, ...termsOf(request, given, this.settings) };
+  }
+}
+
+/** The deadline that a call asks for, before its key is known or its fields are checked. */
+export async function peekDeadline(request: Request): Promise<number> {
+  const body = await peekBody(request);
+  const given = isJson(mediaTypeOf(request)) ? parseJson(request, body) : request.query;
+  return Number((given as ResumeOptions | null)?.deadlineMs) || DEFAULT_DEADLINE_MS;
+}
+
+function termsOf(request: Request, given: ResumeOptions, settings: Settings): Terms {
+  const async = /(^|,)\s*respond-async\s*($|[,;])/i.test(request.get('Prefer') ?? '');
+  const deadlineMs = given.deadlineMs ?? DEFAULT_DEADLINE_MS;
+  if (!async && deadlineMs > MAX_DEADLINE_MS) {
+    throw invalidRequest(
+      `deadlineMs above ${MAX_DEADLINE_MS} needs the header "Prefer: respond-async".`,
+    );
+  }
+  const whenBusy = given.whenBusy ?? (async ? 'queue' : settings.whenBusy);
+  return { policy: 'done', async, whenBusy, deadline: clockStart(request) + deadlineMs };
+}
+
+async function readJsonFields<T extends object>(type: Type<T>, request: Request): Promise<T> {
   const body = await readJson(request);
   const [stray] = Object.keys(request.query);
   if (stray !== undefined) throw invalidRequest(`With a JSON body, put "${stray}" in the body.`);
-  return checkFields(NewRequest, body);
+  return checkFields(type, body);
 }
 
 function withParams(query: Request['query']): object {

@@ -1,4 +1,5 @@
 import type { Response } from 'express';
+import { releaseMemory } from '../../platform/http/memory-budget.js';
 import type { Waiter } from '../requests.service.js';
 
 export function waiterOn(response: Response): Waiter {
@@ -7,5 +8,6 @@ export function waiterOn(response: Response): Waiter {
       if (response.destroyed) listener();
       else response.once('close', listener);
     },
+    admitted: () => releaseMemory(response.req),
   };
 }

@@ -5,12 +5,14 @@ import type { Scope } from '../../database/repositories/request.repository.js';
 import type { Tally } from '../../database/repositories/segment.repository.js';
 import { DomainError } from '../../platform/errors.js';
 import type { Page, PageQuery } from '../../platform/http/paging.js';
+import { BorrowedSegments } from '../closing/borrowed-segments.js';
 import { RequestCloser } from '../closing/request-closer.js';
 import { TextThreads } from '../text-threads/text-threads.js';
+import { Answer } from './answer.js';
+import { omittedBytes, PAGE_BYTES } from './pages.js';
 import { settled } from './settled.js';
-import { mapSlices } from './slices.js';
-import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
-import type { RequestSummary, RequestView } from './view.dto.js';
+import type { RequestSummary } from './view.dto.js';
+import { type RequestSnapshot, summaryOf } from './view.js';
 
 /** Reads without locks, on any node. A request that is over is closed before it is shown. */
 @Injectable()
@@ -18,33 +20,23 @@ export class RequestReader {
   constructor(
     private readonly database: Database,
     private readonly closer: RequestCloser,
+    private readonly borrowed: BorrowedSegments,
     private readonly threads: TextThreads,
   ) {}
 
-  async view(scope: Scope, id: string): Promise<RequestView> {
-    return this.show(await this.read(scope, id));
-  }
-
-  async read(scope: Scope, id: string): Promise<RequestSnapshot> {
+  async read(scope: Scope, id: string): Promise<Answer> {
     const request = await this.find(scope, id, true);
-    const rows = await this.database.run((db) => db.segments.list(id));
+    const rows = await this.database.run(async (db) => {
+      const listed = await db.segments.list(id);
+      return omittedBytes(listed) > PAGE_BYTES ? listed : db.segments.withResults(id, listed);
+    });
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
-    return { request, rows };
+    return this.answerOf({ request, rows });
   }
 
-  /** Needs no database, so however long it takes is no sign of an outage. */
-  async show({ request, rows }: RequestSnapshot): Promise<RequestView> {
-    const summary = summaryOf(request, rows.map(tallyOf));
-    const slices = await mapSlices(rows, (slice) =>
-      slice.map((row) => segmentViewOf(row, request)),
-    );
-    const segments = slices.flat();
-    if (request.layout === null) return { ...summary, segments };
-    if (summary.partial && request.fallback === 'none') return { ...summary, text: null, segments };
-    const parts = rows.map(({ source, marks, result }) => ({ source, marks, result }));
-    const text = await this.threads.assemble(request.layout, parts, request.targetLang);
-    return { ...summary, text, segments };
+  answerOf(snapshot: RequestSnapshot): Answer {
+    return new Answer(snapshot, this.database, this.threads);
   }
 
   async msLeft({ deadlineAt }: RequestSummary): Promise<number> {
@@ -79,6 +71,7 @@ export class RequestReader {
       db.requests.find({ ...scope, id }, withLayout),
     );
     if (request === undefined) throw await this.gone(scope, id);
+    if (request.borrowing) this.borrowed.resolveSoon(id);
     if (request.status !== 'active' || !over) return request;
     await this.closer.close(id, 'completed');
     return this.find(scope, id, withLayout);

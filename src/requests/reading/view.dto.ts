@@ -1,5 +1,9 @@
 import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { REQUEST_STATUSES, type RequestStatus } from '../../database/entities/request.entity.js';
+import {
+  REQUEST_STATUSES,
+  type RequestStatus,
+  TIMEOUT_REASONS,
+} from '../../database/entities/request.entity.js';
 
 const SEGMENT_STATUSES = [
   'pending',
@@ -10,6 +14,9 @@ const SEGMENT_STATUSES = [
   'cancelled',
 ] as const;
 export type SegmentStatus = (typeof SEGMENT_STATUSES)[number];
+
+const REASONS = [...TIMEOUT_REASONS, 'failed_segments', 'cancelled'] as const;
+export type Reason = (typeof REASONS)[number];
 
 const NULLABLE_STRING = { type: String, nullable: true };
 
@@ -26,6 +33,15 @@ export class SegmentView {
   @ApiProperty(NULLABLE_STRING) result!: string | null;
   @ApiPropertyOptional({ description: 'It finished after the request closed.' }) late?: boolean;
   @ApiPropertyOptional() error?: SegmentError;
+  @ApiProperty() attempts!: number;
+
+  @ApiPropertyOptional({
+    description: 'Its request has closed, but it may yet be done and billed.',
+  })
+  running?: boolean;
+
+  @ApiPropertyOptional({ description: 'Taken over from the request that this one resumes.' })
+  reused?: boolean;
 }
 
 class Counts {
@@ -39,12 +55,19 @@ class Counts {
 class RequestUsage {
   @ApiProperty() inputCharacters!: number;
   @ApiProperty() outputCharacters!: number;
+  @ApiProperty({ description: 'Not in `inputCharacters`, and not billed.' })
+  reusedCharacters!: number;
 }
 
 export class RequestSummary {
   @ApiProperty({ format: 'uuid' }) id!: string;
   @ApiProperty({ enum: REQUEST_STATUSES }) status!: RequestStatus;
   @ApiProperty({ description: 'Some segment is not done.' }) partial!: boolean;
+
+  @ApiProperty({ enum: REASONS, nullable: true, description: 'Why it closed partial.' })
+  reason!: Reason | null;
+
+  @ApiPropertyOptional({ format: 'uuid' }) resumedFrom?: string;
   @ApiProperty() engine!: string;
   @ApiProperty(NULLABLE_STRING) sourceLang!: string | null;
   @ApiProperty(NULLABLE_STRING) targetLang!: string | null;

@@ -5,6 +5,7 @@ import type { SegmentRow, Tally } from '../../database/repositories/segment.repo
 import { plainText } from '../../documents/marks.js';
 import type {
   AdminRequestSummary,
+  Reason,
   RequestSummary,
   SegmentStatus,
   SegmentView,
@@ -41,11 +42,14 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
   const usage = {
     inputCharacters: sum('done', 'inputCharacters'),
     outputCharacters: sum('done', 'outputCharacters'),
+    reusedCharacters: sum('done', 'reusedCharacters'),
   };
   return {
     id,
     status,
     partial: counts.done < counts.total,
+    reason: reasonOf(request, counts),
+    resumedFrom: request.resumedFrom ?? undefined,
     engine,
     sourceLang,
     targetLang,
@@ -57,6 +61,16 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
     amountMicros: String(amountOf({ ...request, ...usage })),
     currency: request.currency,
   };
+}
+
+function reasonOf(
+  { status, reason }: StoredRequest,
+  counts: RequestSummary['counts'],
+): Reason | null {
+  if (status === 'active' || counts.done === counts.total) return null;
+  if (counts.cancelled > 0) return 'cancelled';
+  // A node of the release before stores no reason.
+  return counts.timedOut > 0 ? (reason ?? 'backlog') : 'failed_segments';
 }
 
 export function adminSummaryOf(request: StoredRequest, tallies: Tally[]): AdminRequestSummary {
@@ -71,7 +85,10 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
     status: statusOf(row.status, request),
     source: plainText(row.source, row.marks),
     result: row.result === null ? null : plainText(row.result, row.marks),
+    attempts: row.attempts,
   };
+  if (row.reusedCharacters !== null) view.reused = true;
+  if (row.running && request.status !== 'active') view.running = true;
   if (
     row.status === 'done' &&
     request.closedAt &&
@@ -83,6 +100,8 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
   return view;
 }
 
-export function tallyOf({ status, inputCharacters, outputCharacters }: SegmentRow): Tally {
-  return { status, segments: 1, inputCharacters, outputCharacters };
+export function tallyOf(row: SegmentRow): Tally {
+  const { status, inputCharacters, outputCharacters } = row;
+  const reusedCharacters = row.reusedCharacters ?? 0;
+  return { status, segments: 1, inputCharacters, outputCharacters, reusedCharacters };
 }

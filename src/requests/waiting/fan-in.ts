@@ -4,6 +4,8 @@ import { Database } from '../../database/database.js';
 import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 import { metrics } from '../../platform/metrics.js';
 import { SerialTask } from '../../platform/serial-task.js';
+import { BorrowedSegments } from '../closing/borrowed-segments.js';
+import { pagesOf } from '../reading/pages.js';
 
 /** The interval grows with the wait, so polling adds at most 2% to a request's time. */
 const SHARE_OF_AGE = 1 / 64;
@@ -35,7 +37,10 @@ export class FanIn {
   private timer: NodeJS.Timeout | undefined;
   private nextPollAt = Infinity;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly borrowed: BorrowedSegments,
+  ) {}
 
   /** Calls `onOver` when the request is closed or has nothing left to run. Returns how to stop. */
   watch(requestId: string, onOver: () => void, follower?: Follower): () => void {
@@ -77,7 +82,9 @@ export class FanIn {
   }
 
   private async check(db: Connection, due: Watch[]): Promise<void> {
-    const running = await db.requests.findRunning(due.map(({ requestId }) => requestId));
+    const found = await db.requests.findRunning(due.map(({ requestId }) => requestId));
+    for (const { id, borrowing } of found) if (borrowing) this.borrowed.resolveSoon(id);
+    const running = new Set(found.map(({ id }) => id));
     for (const watch of due) if (!running.has(watch.requestId)) watch.onOver();
 
     const wanted = due
@@ -89,9 +96,11 @@ export class FanIn {
       }))
       .filter(({ ranges }) => ranges.length > 0);
     if (wanted.length === 0) return;
-    for (const segment of await db.segments.listEnded(wanted, SEGMENTS_A_POLL)) {
-      const watch = wanted[Number(segment.at)]?.watch;
-      if (watch && this.watches.has(watch)) watch.follower?.take(segment);
+    const ended = await db.segments.listEnded(wanted, SEGMENTS_A_POLL);
+    for (const [at, { watch, requestId }] of wanted.entries()) {
+      const [page = []] = pagesOf(ended.filter((segment) => Number(segment.at) === at));
+      const segments = await db.segments.withResults(requestId, page);
+      if (this.watches.has(watch)) for (const segment of segments) watch.follower?.take(segment);
     }
   }
 }

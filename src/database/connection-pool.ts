@@ -1,0 +1,82 @@
+import type { PoolConnection } from 'mysql2';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { DataSource, QueryRunner } from 'typeorm';
+import { DatabaseUnavailableError } from '../platform/errors.js';
+import { Settings } from '../platform/settings/settings.js';
+import { prepareSession } from './data-source.js';
+import { classify, describeConnectError, ServerReplacedError } from './errors.js';
+import { SERVER_NAME, Watchdog } from './watchdog.js';
+
+/** Lends connections, and takes back for good those whose server is frozen, gone or replaced. */
+export class ConnectionPool {
+  private readonly watchdog: Watchdog;
+  /** Work waits here and not in the driver, whose queue keeps even the work that gave up. */
+  private readonly turns: LimitFunction;
+  private readonly serverOf = new WeakMap<PoolConnection, string>();
+
+  constructor(
+    private readonly dataSource: DataSource,
+    settings: Settings,
+  ) {
+    this.watchdog = new Watchdog(settings.database);
+    this.turns = pLimit(settings.databasePoolSize);
+  }
+
+  async use<T>(work: (runner: QueryRunner) => Promise<T>, limitMs: number): Promise<T> {
+    this.watchdog.assertAnswering();
+    const runner = this.dataSource.createQueryRunner();
+    let connection: PoolConnection | undefined;
+    let server: string | undefined;
+    let over = false;
+    let endTurn = (): void => undefined;
+    const attempt = async (): Promise<T> => {
+      if (over) throw new DatabaseUnavailableError('no connection was free');
+      this.watchdog.assertAnswering();
+      server = this.watchdog.server;
+      const connected = await connect(runner);
+      // One that comes too late is sound, and destroying it would cost another login.
+      if (over) return runner.release() as Promise<never>;
+      connection = connected;
+      server = this.serverOf.get(connection) ?? (await this.prepare(runner, connection));
+      if (server === this.watchdog.lostServer) throw new ServerReplacedError();
+      return work(runner).catch(async (error: unknown) => {
+        if (runner.isTransactionActive)
+          await runner.rollbackTransaction().catch(() => connected.destroy());
+        throw error;
+      });
+    };
+    const working = new Promise<T>((resolve) => {
+      void this.turns(async () => {
+        resolve(attempt());
+        if (!over) await new Promise<void>((end) => (endTurn = end));
+      });
+    });
+    try {
+      return await this.watchdog.guard(working, () => server, limitMs);
+    } catch (error) {
+      // A connection that we gave up on may still be busy.
+      if (error instanceof DatabaseUnavailableError || classify(error).kind === 'connection') {
+        connection?.destroy();
+      }
+      throw error;
+    } finally {
+      over = true;
+      if (connection) void runner.release();
+      endTurn();
+    }
+  }
+
+  private async prepare(runner: QueryRunner, connection: PoolConnection): Promise<string> {
+    await prepareSession(runner);
+    const [{ name }] = await runner.manager.query<[{ name: string }]>(SERVER_NAME);
+    this.serverOf.set(connection, name);
+    this.watchdog.reached(name);
+    return name;
+  }
+}
+
+function connect(runner: QueryRunner): Promise<PoolConnection> {
+  return runner.connect().catch((error: unknown) => {
+    throw new DatabaseUnavailableError(describeConnectError(error));
+  }) as Promise<PoolConnection>;
+}

@@ -1,0 +1,38 @@
+import { Column, Entity } from 'typeorm';
+import { ascii, engineName, nullable, time } from './columns.js';
+
+/** What a worker last said of one engine: for routing, estimates and operators, never dispatch. */
+@Entity('workers')
+export class Worker {
+  @Column({ ...engineName('engine'), primary: true })
+  engine!: string;
+
+  @Column({ ...ascii('owner_id', 100), primary: true })
+  ownerId!: string;
+
+  /** 0 once it is stopping. */
+  @Column({ type: 'int' })
+  slots!: number;
+
+  /** What it gets through when it has a backlog. Null until it has finished a call. */
+  @Column({ name: 'segments_per_second', type: 'double', nullable: true })
+  segmentsPerSecond!: number | null;
+
+  @Column({ name: 'call_ms', type: 'double', nullable: true })
+  callMs!: number | null;
+
+  @Column(time('seen_at'))
+  seenAt!: Date;
+
+  @Column(nullable(time('paused_until')))
+  pausedUntil!: Date | null;
+
+  @Column(nullable(ascii('error_code', 64)))
+  errorCode!: string | null;
+
+  @Column({ name: 'error_status', type: 'int', nullable: true })
+  errorStatus!: number | null;
+
+  @Column(nullable(time('error_at')))
+  errorAt!: Date | null;
+}

@@ -1,0 +1,113 @@
+import type { Readable, Transform } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
+import type { Request } from 'express';
+import { DomainError, invalidRequest } from '../errors.js';
+import { assertMemory, holdMemory, releaseMemory } from './memory-budget.js';
+
+const MAX_BODY_MIB = 16;
+/** A sender that sends nothing for this long is refused, which frees what it holds. */
+const STALLED_SENDER_MS = 20_000;
+/** A client that is still sending may miss an early refusal, so it gets this long to finish. */
+const DRAIN_MS = 500;
+
+const DECODERS = new Map<string, () => Transform>([
+  ['gzip', createGunzip],
+  ['deflate', createInflate],
+  ['br', createBrotliDecompress],
+]);
+
+interface Upload {
+  /** When the call was first looked at, moved on by the time that its body took to arrive. */
+  clockStart: number;
+  body?: Promise<Buffer>;
+}
+
+const uploads = new WeakMap<Request, Upload>();
+
+function uploadOf(request: Request): Upload {
+  const upload = uploads.get(request) ?? { clockStart: performance.now() };
+  uploads.set(request, upload);
+  return upload;
+}
+
+/** When a deadline starts: once the body is read, less the time spent on the key before that. */
+export function clockStart(request: Request): number {
+  return uploadOf(request).clockStart;
+}
+
+/** Reads the body now, and keeps it for the route's own `readBody`. */
+export function peekBody(request: Request): Promise<Buffer> {
+  return (uploadOf(request).body ??= readBody(request));
+}
+
+/** Routes read their own body, so that none is buffered before its sender is authenticated. */
+export async function readBody(request: Request): Promise<Buffer> {
+  const upload = uploadOf(request);
+  const peeked = upload.body;
+  upload.body = undefined;
+  if (peeked) return peeked;
+  const startedAt = performance.now();
+  try {
+    return await collect(request);
+  } catch (error) {
+    releaseMemory(request);
+    request.unpipe().resume();
+    await finished(request, { signal: AbortSignal.timeout(DRAIN_MS) }).catch(() => undefined);
+    if (error instanceof DomainError) throw error;
+    throw invalidRequest(`The body could not be read: ${(error as Error).message}.`);
+  } finally {
+    upload.clockStart += performance.now() - startedAt;
+  }
+}
+
+/** Not Express's parser, which can neither count a body as it arrives nor stop halfway. */
+function collect(request: Request): Promise<Buffer> {
+  const declared = Number(request.get('Content-Length') ?? 0);
+  assertSize(declared);
+  assertMemory(request, declared);
+  const source = decoded(request);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => end(new Error(`nothing came for ${STALLED_SENDER_MS / 1000} s`)),
+      STALLED_SENDER_MS,
+    );
+    const take = (chunk: Buffer): void => {
+      try {
+        assertSize((size += chunk.length));
+        holdMemory(request, chunk.length);
+        chunks.push(chunk);
+        timer.refresh();
+      } catch (error) {
+        end(error as Error);
+      }
+    };
+    const end = (error?: Error): void => {
+      clearTimeout(timer);
+      source.off('data', take);
+      if (source !== request) source.destroy();
+      const taken = chunks.splice(0);
+      if (error) reject(error);
+      else resolve(Buffer.concat(taken));
+    };
+    if (request.destroyed) return end(new Error('the sender hung up'));
+    request.on('error', end);
+    source.on('data', take).on('end', end).on('error', end);
+  });
+}
+
+function decoded(request: Request): Readable {
+  const encoding = request.get('Content-Encoding')?.toLowerCase() || 'identity';
+  if (encoding === 'identity') return request;
+  const decoder = DECODERS.get(encoding);
+  if (decoder) return request.pipe(decoder());
+  const known = [...DECODERS.keys()].join(', ');
+  throw new DomainError('unsupported_media_type', `Content-Encoding must be one of ${known}.`);
+}
+
+function assertSize(bytes: number): void {
+  if (bytes <= MAX_BODY_MIB * 1024 * 1024) return;
+  throw new DomainError('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
+}

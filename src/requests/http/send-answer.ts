@@ -1,0 +1,59 @@
+import type { Response } from 'express';
+import type { Answer, TextPiece } from '../reading/answer.js';
+
+/** A reader that takes nothing for this long is cut off. */
+const STALLED_READER_MS = 60_000;
+
+/** Sends a request as JSON. A large one goes at the reader's pace, and so has no Content-Length. */
+export async function sendAnswer(response: Response, answer: Answer): Promise<void> {
+  if (!answer.isLarge) {
+    const chunks: Buffer[] = [];
+    for await (const chunk of jsonOf(answer)) chunks.push(Buffer.from(chunk));
+    return void response.type('json').send(Buffer.concat(chunks));
+  }
+  await answer.whileReading(() => writeAll(response.type('json'), jsonOf(answer)));
+  response.end();
+}
+
+/** The JSON of a `RequestView`, in chunks. */
+export async function* jsonOf(answer: Answer): AsyncIterable<string> {
+  const inPieces = answer.isLarge && answer.hasText;
+  const text = inPieces ? undefined : await answer.text();
+  yield JSON.stringify({ ...answer.summary, text }).slice(0, -1);
+  if (inPieces) yield* textJson(answer.textPieces());
+  yield ',"segments":[';
+  let comma = '';
+  for await (const page of answer.segments()) {
+    yield comma + JSON.stringify(page).slice(1, -1);
+    comma = ',';
+  }
+  yield ']}';
+}
+
+async function* textJson(pieces: AsyncIterable<TextPiece>): AsyncIterable<string> {
+  let end = '';
+  for await (const { strings, array, continues } of pieces) {
+    // Without the outer quotes, since the strings at both ends may go on in another piece.
+    const json = JSON.stringify(strings).slice(2, -2);
+    yield continues ? json : `,"text":${array ? '[' : ''}"${json}`;
+    end = array ? '"]' : '"';
+  }
+  yield end;
+}
+
+/** Takes the next chunk only once the reader has had the last. It stops if the reader hangs up. */
+export async function writeAll(response: Response, chunks: AsyncIterable<string>): Promise<void> {
+  for await (const chunk of chunks) {
+    if (response.destroyed) return;
+    if (response.write(chunk)) continue;
+    await new Promise<void>((resolve) => {
+      const timer = setTimeout(() => response.destroy(), STALLED_READER_MS);
+      const goOn = (): void => {
+        clearTimeout(timer);
+        response.off('drain', goOn).off('close', goOn);
+        resolve();
+      };
+      response.once('drain', goOn).once('close', goOn);
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import { setImmediate } from 'node:timers/promises';
+import { Database } from '../../database/database.js';
+import type { SegmentRow } from '../../database/repositories/segment.repository.js';
+import { retryWhileUnavailable } from '../../database/retry-while-unavailable.js';
+import { type LayoutSlice, sliceLayout } from '../../documents/slice-layout.js';
+import { DomainError } from '../../platform/errors.js';
+import { SerialTask } from '../../platform/serial-task.js';
+import { TextThreads } from '../text-threads/text-threads.js';
+import { omittedBytes, PAGE_BYTES, pagesOf, sizeOf } from './pages.js';
+import type { RequestSummary, RequestView, SegmentView } from './view.dto.js';
+import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
+
+/** While an answer is being read, its settlement is put off by this much, again and again. */
+const KEEP_MS = 6000;
+
+/** Some strings of the assembled `text`. If it `continues`, the first goes on from the last piece. */
+export interface TextPiece extends Pick<LayoutSlice, 'array' | 'continues'> {
+  strings: string[];
+}
+
+/**
+ * A request as it stood at one moment, to be read piece by piece. Large results are not in its
+ * rows: they stay in the table until the reader gets to them.
+ */
+export class Answer {
+  readonly summary: RequestSummary;
+  /** Roughly the bytes of its sources and results, and of those that are in memory. */
+  readonly size: number;
+  readonly heldSize: number;
+
+  constructor(
+    private readonly snapshot: RequestSnapshot,
+    private readonly database: Database,
+    private readonly threads: TextThreads,
+  ) {
+    const { request, rows } = snapshot;
+    this.summary = summaryOf(request, rows.map(tallyOf));
+    this.size = rows.reduce((sum, row) => sum + sizeOf(row), 0);
+    this.heldSize = this.size - omittedBytes(rows);
+  }
+
+  get isLarge(): boolean {
+    return this.heldSize < this.size;
+  }
+
+  get hasText(): boolean {
+    const { layout, fallback } = this.snapshot.request;
+    return layout !== null && (!this.summary.partial || fallback === 'source');
+  }
+
+  /** All in memory at once. Undefined for input that came as segments, null if parts are missing. */
+  async text(): Promise<RequestView['text']> {
+    const { request, rows } = this.snapshot;
+    if (request.layout === null) return undefined;
+    return this.hasText ? this.assemble(request.layout, rows) : null;
+  }
+
+  /** All in memory at once. */
+  async view(): Promise<RequestView> {
+    const segments: SegmentView[] = [];
+    for await (const page of this.segments()) segments.push(...page);
+    return { ...this.summary, text: await this.text(), segments };
+  }
+
+  async *textPieces(): AsyncIterable<TextPiece> {
+    const { request, rows } = this.snapshot;
+    for (const slice of sliceLayout(request.layout ?? '', rows.map(sizeOf), PAGE_BYTES)) {
+      const text = await this.assemble(slice.layout, rows.slice(slice.start, slice.end));
+      yield { ...slice, strings: [text].flat() };
+    }
+  }
+
+  async *segments(wanted: (row: SegmentRow) => boolean = () => true): AsyncIterable<SegmentView[]> {
+    const { request, rows } = this.snapshot;
+    for (const [at, page] of pagesOf(rows.filter(wanted)).entries()) {
+      // Other callers are served in between.
+      if (at > 0) await setImmediate();
+      yield (await this.withResults(page)).map((row) => segmentViewOf(row, request));
+    }
+  }
+
+  /** Keeps a settler from deleting the results, which are billed, from under a slow reader. */
+  async whileReading(read: () => Promise<void>): Promise<void> {
+    if (!this.isLarge) return read();
+    const { id } = this.summary;
+    const keeping = new SerialTask('KeepAnswer', () =>
+      this.database.run((db) => db.requests.keepReadable(id, KEEP_MS)),
+    );
+    keeping.wake();
+    const timer = setInterval(() => keeping.wake(), KEEP_MS / 6);
+    await read().finally(() => clearInterval(timer));
+  }
+
+  private async assemble(layout: string, rows: SegmentRow[]): Promise<string | string[]> {
+    const parts: Parameters<TextThreads['assemble']>[1] = [];
+    for (const { index, source, marks, result } of await this.withResults(rows)) {
+      parts[index] = { source, marks, result };
+    }
+    return this.threads.assemble(layout, parts, this.summary.targetLang);
+  }
+
+  private async withResults(rows: SegmentRow[]): Promise<SegmentRow[]> {
+    if (omittedBytes(rows) === 0) return rows;
+    // Long enough for a failover. After it, all that is left is to break the connection.
+    const whole = await retryWhileUnavailable(performance.now() + KEEP_MS, () =>
+      this.database.run((db) => db.segments.withResults(this.summary.id, rows)),
+    );
+    if (whole.length === rows.length) return whole;
+    throw new DomainError('settled', 'The request was settled while it was being read.');
+  }
+}
