@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 
+/** What a lost server does to its connections: they hang, or they are closed. */
+export type Outage = 'silent' | 'closed';
+
 /** Stands between Fanfold and its database, on loopback, and breaks the way a network does. */
 export class DatabaseProxy {
   url!: string;
@@ -9,7 +12,11 @@ export class DatabaseProxy {
   sent: string[] = [];
   connections = 0;
   #sockets = new Set<Socket>();
+  /** Clients that are left hanging for good. */
+  #abandoned = new WeakSet<Socket>();
+  #clients = new WeakSet<Socket>();
   #frozen = false;
+  #outage?: Outage;
   #plannedCut?: { patterns: RegExp[]; delivered: boolean; onCut: () => void };
   #server = createServer({ noDelay: true }, (client) => this.#relay(client));
 
@@ -30,7 +37,19 @@ export class DatabaseProxy {
 
   thaw() {
     this.#frozen = false;
-    for (const socket of this.#sockets) socket.resume();
+    for (const socket of this.#sockets) if (!this.#abandoned.has(socket)) socket.resume();
+  }
+
+  /** Loses the server. Every connection, old or made before `switchTo`, is lost for good. */
+  loseServer(outage: Outage) {
+    this.#outage = outage;
+    for (const socket of this.#sockets) this.#lose(socket);
+  }
+
+  /** Leads new connections to another server. */
+  switchTo(databaseUrl: string) {
+    this.target = new URL(databaseUrl);
+    this.#outage = undefined;
   }
 
   cutAll() {
@@ -51,11 +70,28 @@ export class DatabaseProxy {
     await closed;
   }
 
+  #lose(socket: Socket) {
+    if (this.#outage === 'silent' && this.#clients.has(socket)) {
+      this.#abandoned.add(socket.removeAllListeners('data').pause());
+    } else socket.destroy();
+  }
+
+  #track(socket: Socket) {
+    this.#sockets.add(socket);
+    if (this.#frozen) socket.pause();
+    socket.on('error', () => undefined).on('close', () => this.#sockets.delete(socket));
+  }
+
   #relay(client: Socket) {
+    this.connections++;
+    this.#clients.add(client);
+    if (this.#outage) {
+      this.#track(client);
+      return this.#lose(client);
+    }
     const { hostname: host, port } = this.target;
     const server = connect({ host, port: Number(port || 3306), noDelay: true });
     let matched = 0;
-    this.connections++;
     client.on('data', (chunk) => {
       const [text, cut] = [chunk.toString('latin1'), this.#plannedCut];
       this.sent.push(text.slice(0, 2000));
@@ -70,12 +106,9 @@ export class DatabaseProxy {
     });
     server.on('data', (chunk) => client.write(chunk));
     for (const socket of [client, server]) {
-      this.#sockets.add(socket);
-      if (this.#frozen) socket.pause();
-      socket.on('error', () => undefined);
+      this.#track(socket);
       socket.on('close', () => {
-        this.#sockets.delete(socket);
-        client.end();
+        if (!this.#abandoned.has(client)) client.end();
         server.end();
       });
     }

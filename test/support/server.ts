@@ -1,7 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PrivateServer } from '../../src/cli/local/private-server.js';
+import { accountSql } from '../../src/cli/local/server-commands.js';
+import { type ServerRecord, writeRecord } from '../../src/cli/local/server-record.js';
+
+type Options = NonNullable<ConstructorParameters<typeof PrivateServer>[1]>;
 
 /** A database server in a temporary folder. It can be stopped and started until it is removed. */
 export class TestServer extends PrivateServer {
@@ -10,11 +14,22 @@ export class TestServer extends PrivateServer {
   readonly #removed = new AbortController();
   #starting?: Promise<void>;
 
-  constructor(options?: ConstructorParameters<typeof PrivateServer>[1]) {
+  constructor(options?: Options) {
     const folder = mkdtempSync(join(tmpdir(), 'fanfold-server-'));
     super(folder, options);
     this.#folder = folder;
     TestServer.#existing.add(this);
+  }
+
+  /** For replication: its login is given, and stays out of the binary log. */
+  static withPassword(password: string, { mysqld, args }: Required<Omit<Options, 'outlive'>>) {
+    const server = new TestServer({ mysqld, args: [...args, '--init-file=../login.sql'] });
+    writeRecord(server.#folder, { mysqld, password } as ServerRecord);
+    writeFileSync(
+      join(server.#folder, 'login.sql'),
+      `SET sql_log_bin = 0;\n${accountSql(password)}`,
+    );
+    return server;
   }
 
   static async removeAll() {
