@@ -8,6 +8,8 @@ import { TestServer } from './server.js';
 import { until } from './until.js';
 
 const CATCH_UP_S = 120;
+const CLIENTS = "db IS NOT NULL AND host LIKE '127.0.0.1:%'";
+const REPLICAS = "command LIKE 'Binlog Dump%'";
 const ARGS = ['--log-bin=binlog', '--relay-log=relay', '--binlog-format=ROW', '--sync-binlog=1'];
 
 /** Either server may be the source. One that has no replica commits without waiting for one. */
@@ -83,9 +85,12 @@ export class ReplicatedServers {
    */
   async failOver(outage: Outage, outageMs = 0) {
     this.proxy.loseServer(outage);
-    await Promise.all([sleep(outageMs), this.#endSessions().then(() => this.catchUp())]);
+    // A session that has lost its client may still be about to commit.
+    await Promise.all([sleep(outageMs), this.#endSessions(CLIENTS).then(() => this.catchUp())]);
     await query(this.replica, 'STOP REPLICA');
     await query(this.replica, 'RESET REPLICA ALL');
+    // Or the old source would wait for this replica to acknowledge its next commit.
+    await this.#endSessions(REPLICAS);
     [this.source, this.replica] = [this.replica, this.source];
     await this.#follow();
     this.proxy.switchTo(this.source.url);
@@ -108,13 +113,12 @@ export class ReplicatedServers {
     }
   }
 
-  /** A session that has lost its client may still be about to commit. */
-  #endSessions() {
+  #endSessions(which: string) {
     return until(async () => {
       const sessions = await query(
         this.source,
         `SELECT id FROM information_schema.processlist
-         WHERE db IS NOT NULL AND host LIKE '127.0.0.1:%' AND id <> CONNECTION_ID()`,
+         WHERE ${which} AND id <> CONNECTION_ID()`,
       );
       // A session may end by itself first.
       await Promise.allSettled(sessions.map(({ id }) => query(this.source, 'KILL ?', [id])));
