@@ -93,7 +93,10 @@ it('describes every route, with examples that run', async () => {
   for (const route of withBody) {
     const client = securedBy('admin').includes(route) ? admin : customer;
     for (const { value } of Object.values(route.requestBody.content['application/json'].examples)) {
-      const path = fill(route.path, { id: customer.accountId });
+      const closed = async () =>
+        (await customer.wait({ segments: ['one'], engine: 'test' })).body.id;
+      const id = route.path.endsWith('/resume') ? await closed() : customer.accountId;
+      const path = fill(route.path, { id });
       const { ok, body } = await callWithKey(client, route, path, value);
       expect([nameOf(route), ok, body.partial ?? false]).toEqual([nameOf(route), true, false]);
     }

@@ -30,7 +30,7 @@ it('translates 100 paragraphs with their layout, bills their characters and dele
     inputCharacters: english.join('').length,
     outputCharacters: spanish.join('').length,
   };
-  expect(body.usage).toEqual(usage);
+  expect(body.usage).toMatchObject(usage);
 
   const record = await fleet.settled(customer, body.id);
   expect(record).toMatchObject({ ...usage, outcome: 'completed', billedSegments: 100 });

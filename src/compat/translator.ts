@@ -71,6 +71,7 @@ export class Translator {
       policy: 'delivered',
       async: false,
       whenBusy: 'refuse',
+      deadlineMs: Math.max(0, Math.ceil(delivery.deadline - performance.now())),
       deadline: delivery.deadline,
     };
 

@@ -7,6 +7,7 @@ import { countCharacters } from './characters.js';
 import { DocumentError } from './document.js';
 import { FORMATS } from './formats/index.js';
 import { marksProblem, plainText } from './marks.js';
+import { sliceLayout } from './slice-layout.js';
 import { split } from './split.js';
 
 const RUNS = { seed: 20_260_105, numRuns: 300 };
@@ -59,6 +60,27 @@ describe.each(FORMATS)('any %s', (format) => {
         const results = segments.map((s) => ({ ...s, result: echoes ? s.source : null }));
         expect(assemble(layout, results, options.sourceLang)).toBe(document);
       }
+    });
+    fc.assert(property, RUNS);
+  });
+
+  it('is the same when it is assembled in slices', () => {
+    const texts = fc.oneof(documents, fc.array(documents, { minLength: 1, maxLength: 3 }));
+    const limits = fc.integer({ min: 1, max: 4 });
+    const property = fc.property(texts, optionsFor(format), limits, (text, options, limit) => {
+      const { segments, layout } = split(text, options);
+      const results = segments.map((s) => ({ ...s, result: `Ñ${s.source}ñ` }));
+      const strings = [];
+      for (const slice of sliceLayout(
+        layout,
+        segments.map(() => 1),
+        limit,
+      )) {
+        const own = results.map((s, at) => (at >= slice.start && at < slice.end ? s : undefined));
+        const [first, ...rest] = [assemble(slice.layout, own, 'es')].flat();
+        strings.push(slice.continues ? strings.pop() + first.slice(1) : first, ...rest);
+      }
+      expect(strings).toEqual([assemble(layout, results, 'es')].flat());
     });
     fc.assert(property, RUNS);
   });

@@ -7,7 +7,10 @@ export interface LayoutSlice {
   end: number;
   /** Whether the whole text is an array. */
   array: boolean;
-  /** Its first string goes on from the last of the slice before. */
+  /**
+   * Its first string goes on from the last of the slice before. That string then starts with one
+   * extra character, to be dropped, which tells the format whether a line has begun.
+   */
   continues: boolean;
 }
 
@@ -43,7 +46,7 @@ export function* sliceLayout(
         if (size >= (startsLine ? limit : 2 * limit)) {
           const rest = cutAtLineEnd(current);
           yield sliceUpTo(index);
-          [items, start, size] = [[(current = [rest])], index, 0];
+          [items, start, size] = [[(current = [(startsLine ? '\n' : '.') + rest])], index, 0];
         }
       }
       current.push(part);

@@ -14,6 +14,9 @@ import type { AdmittedRequest, Resumption, Submission } from './submission.js';
 import { FanIn, type Follower } from './waiting/fan-in.js';
 import { type Wait, type WaitEnd, WaiterRegistry } from './waiting/waiter-registry.js';
 
+/** A caller who joined a simultaneous request waits this much longer, to see it closed. */
+const JOINED_GRACE_MS = 150;
+
 /** A caller on an open connection. */
 export interface Waiter {
   onHangUp(listener: () => void): void;
@@ -57,7 +60,7 @@ export class RequestsService {
       const follower = waiter.follow?.(
         await retryAfterAdmission(admitted, work.deadline, () => this.reader.summary({}, id)),
       );
-      const deadline = Math.min(admitted.deadline, work.deadline);
+      const deadline = Math.min(admitted.deadline, work.deadline + JOINED_GRACE_MS);
       const end = await this.waitFor(id, wait, deadline, follower);
       const until = end === 'shutdown' ? Math.min(deadline, performance.now()) : deadline;
       const answer = await retryAfterAdmission(admitted, until, async () => {

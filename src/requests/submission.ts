@@ -34,7 +34,9 @@ export interface Terms {
   policy: Policy;
   async: boolean;
   whenBusy: WhenBusy;
-  /** On this process's monotonic clock. */
+  /** The stored deadline counts this from admission, for the processes that hold no connection. */
+  deadlineMs: number;
+  /** When the caller must be answered, on this process's monotonic clock. */
   deadline: number;
 }
 

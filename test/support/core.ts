@@ -52,7 +52,7 @@ export class Core {
       accountId: this.accountId,
       keyId: this.accountId,
       fields: { format: 'text', params: {}, fallback: 'none' },
-      deadline: performance.now() + 600_000,
+      deadlineMs: 600_000,
       plan: { engine: { name: 'test' }, segments: times(count, () => segment) },
       policy: 'done',
       retentionMs: 0,

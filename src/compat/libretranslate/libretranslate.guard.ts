@@ -32,7 +32,9 @@ export class LibreTranslateGuard implements CanActivate {
     const inQuery = request.query.api_key;
     if (inQuery) request.caller = await this.identify(request, inQuery);
     const { api_key: key, ...fields } = await readParameters(request).catch((error: unknown) => {
-      if (request.caller || !(error instanceof DomainError)) throw error;
+      if (request.caller || !(error instanceof DomainError) || error.code === 'overloaded') {
+        throw error;
+      }
       throw invalidRequest(`No api_key could be read. ${error.message}`);
     });
     request.caller ??= await this.identify(request, key);

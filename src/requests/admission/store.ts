@@ -33,7 +33,6 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
   const engine = plan.engine.name;
   const characters = remainder?.characters ?? charactersOf(plan.segments);
   const reservation = await checkQuota(db, accountId, characters);
-  const leftMs = Math.max(0, deadline - performance.now());
 
   const active = await db.requests.listActive(accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
@@ -50,7 +49,7 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
     lastPosition: range.lastPosition,
     reservedCharacters: characters,
     createdAt: reservation.admittedAt,
-    deadlineAt: new Date(reservation.admittedAt.getTime() + leftMs),
+    deadlineAt: new Date(reservation.admittedAt.getTime() + draft.deadlineMs),
   };
   await db.requests.insert(request);
   if (remainder) await enqueueRemainder(db, { id, engine }, remainder, range);

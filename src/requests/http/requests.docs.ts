@@ -58,6 +58,10 @@ export const ResumesRequest = applyDecorators(
     description: 'The answer is a new request. A second resume of one id joins the first.',
   }),
   ApiParam({ name: 'id', type: String }),
-  ApiBody({ type: ResumeOptions, required: false }),
+  ApiBody({
+    type: ResumeOptions,
+    required: false,
+    examples: { 'With more time': { value: { deadlineMs: 60_000 } } },
+  }),
   CanBeWaitedFor,
 );

@@ -97,7 +97,13 @@ function termsOf(request: Request, given: ResumeOptions, settings: Settings): Te
     );
   }
   const whenBusy = given.whenBusy ?? (async ? 'queue' : settings.whenBusy);
-  return { policy: 'done', async, whenBusy, deadline: clockStart(request) + deadlineMs };
+  return {
+    policy: 'done',
+    async,
+    whenBusy,
+    deadlineMs,
+    deadline: clockStart(request) + deadlineMs,
+  };
 }
 
 async function readJsonFields<T extends object>(type: Type<T>, request: Request): Promise<T> {

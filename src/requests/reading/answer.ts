@@ -66,7 +66,8 @@ export class Answer {
     const { request, rows } = this.snapshot;
     for (const slice of sliceLayout(request.layout ?? '', rows.map(sizeOf), PAGE_BYTES)) {
       const text = await this.assemble(slice.layout, rows.slice(slice.start, slice.end));
-      yield { ...slice, strings: [text].flat() };
+      const [first = '', ...rest] = [text].flat();
+      yield { ...slice, strings: [first.slice(slice.continues ? 1 : 0), ...rest] };
     }
   }
 
