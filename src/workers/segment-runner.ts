@@ -106,13 +106,14 @@ export class SegmentRunner {
         this.settings.segmentTimeoutMs,
       );
       health.succeeded(startedAt);
-      permits.record(false);
+      permits.record({ startedAt });
       this.logger.debug('segment done', about);
       return { kind: 'done', ...answer };
     } catch (thrown) {
       if (thrown instanceof LeaseEnded) this.logger.warn('ended a call with its lease', about);
       if (thrown instanceof LeaseEnded || thrown instanceof Overtaken) return HAND_BACK;
       const error = asEngineError(thrown);
+      if (error.status === TOO_MANY_REQUESTS) permits.record({ startedAt, refusal: error });
       // The message may quote the user's text; the code does not.
       if (!health.paused)
         this.logger.warn('engine call failed', {
@@ -132,7 +133,6 @@ export class SegmentRunner {
   ): Outcome {
     const limited = error.status === TOO_MANY_REQUESTS;
     slots.health.failed(error);
-    if (limited) slots.permits.record(true);
     const enginesFault = error.kind === 'unavailable' && (limited || !othersSucceed);
     const outcome = enginesFault
       ? deferral(error, segment)
