@@ -5,6 +5,8 @@ import { NOW, Repository } from '../sql.js';
 /** A published engine, with what its workers have lately reported. */
 export interface ListedEngine extends Omit<PublishedEngine, 'position'> {
   available: boolean;
+  /** Of all its live workers together. Null if it has none. */
+  slots: number | null;
   /** Of all its live workers together. Null while none has finished a call. */
   segmentsPerSecond: number | null;
   callMs: number | null;
@@ -23,9 +25,9 @@ export class EngineRepository extends Repository {
     // A worker that has measured nothing yet counts with the others' rate for each slot.
     const rows = await this.sql.query<(Omit<ListedEngine, 'pairs'> & { pairs: string })[]>(
       `SELECT name, type, pairs, needs_languages AS needsLanguages, shield,
-         engine IS NOT NULL AS available, segmentsPerSecond, callMs
+         engine IS NOT NULL AS available, slots, segmentsPerSecond, callMs
        FROM engines LEFT JOIN (
-         SELECT engine, AVG(call_ms) AS callMs,
+         SELECT engine, AVG(call_ms) AS callMs, SUM(${liveSlots}) + 0e0 AS slots,
            SUM(${liveSlots}) * AVG(segments_per_second / ${liveSlots}) AS segmentsPerSecond
          FROM workers w WHERE seen_at > ${NOW} - ${AVAILABLE_FOR} GROUP BY engine
        ) fleet ON engine = name ORDER BY position, name`,

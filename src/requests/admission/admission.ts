@@ -68,6 +68,7 @@ export class Admission {
       id,
       plan,
       fingerprint: idempotency?.fingerprint ?? null,
+      timeAllowedMs: deadline - performance.now(),
       retentionMs: this.retentionOf(submission, idempotency !== undefined),
       maxBacklog: this.settings.maxBacklog,
     };
@@ -106,6 +107,7 @@ export class Admission {
       },
       plan: await byDeadline(deadline, this.planner.planResume(first, resumption.engine)),
       fingerprint: null,
+      timeAllowedMs: deadline - performance.now(),
       retentionMs: Math.max(first.retentionMs, this.retentionOf(resumption, false)),
       maxBacklog: this.settings.maxBacklog,
     };

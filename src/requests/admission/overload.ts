@@ -2,19 +2,15 @@ import type { Connection } from '../../database/connection.js';
 import type { ListedEngine } from '../../database/repositories/engine.repository.js';
 import { DomainError } from '../../platform/errors.js';
 import { countAhead } from '../../segments/probe.js';
-
-/**
- * The share of a request's spare time that the work ahead of it may take. The rest is for other
- * accounts' later requests, which are positioned ahead of it. Without a margin, at twice the
- * capacity and with 50 accounts, almost every admitted request misses its deadline.
- */
-const MARGIN = 0.55;
+import { marginOf } from './margin.js';
 
 interface Candidate {
   segments: number;
   lastPosition: number;
   /** On this process's monotonic clock. */
   deadline: number;
+  /** What was left of the deadline before the request waited for its turn to be stored. */
+  timeAllowedMs: number;
 }
 
 /**
@@ -23,18 +19,23 @@ interface Candidate {
  */
 export async function assertNotOverloaded(
   db: Connection,
-  { name, segmentsPerSecond, callMs }: ListedEngine,
-  { segments, lastPosition, deadline }: Candidate,
+  { name, slots, segmentsPerSecond, callMs }: ListedEngine,
+  { segments, lastPosition, deadline, timeAllowedMs }: Candidate,
 ): Promise<void> {
   // With no worker or no measurement there is nothing to judge by, and fleets scale from zero.
-  if (!segmentsPerSecond || segments === 0) return;
-  const aloneMs = Math.max((segments / segmentsPerSecond) * 1000, callMs ?? 0);
-  const spareMs = deadline - performance.now() - aloneMs;
-  // It would be late on an idle fleet too, so coming back later is no cure.
-  if (spareMs < 0) return;
-  const allowed = Math.floor(((MARGIN * spareMs) / 1000) * segmentsPerSecond);
+  if (!slots || !segmentsPerSecond || callMs === null || segments === 0) return;
+  // It would be late on an idle fleet too, so coming back later is no cure. The rate is no measure
+  // of that: an overload lowers it, and would then let everything in.
+  if (Math.max(segments / slots, 1) * callMs > timeAllowedMs) return;
+
+  const aloneMs = Math.max((segments / segmentsPerSecond) * 1000, callMs);
+  // One that only the rate makes too large is still admitted to an empty queue.
+  const spareMs = aloneMs > timeAllowedMs ? 0 : deadline - performance.now() - aloneMs;
+  const margin = marginOf(name);
+  const allowed = Math.floor(((margin.share * spareMs) / 1000) * segmentsPerSecond);
   // Counted to twice the allowance, which is enough to say when to come back.
-  const ahead = await countAhead(db, name, lastPosition, 2 * allowed + 1);
+  const ahead = await countAhead(db, name, lastPosition, 2 * Math.max(allowed, 0) + 1);
+  margin.record(ahead > allowed);
   if (ahead <= allowed) return;
   const retryAfterSeconds = Math.ceil((ahead - allowed) / segmentsPerSecond);
   throw new DomainError(

@@ -17,6 +17,7 @@ export interface Draft extends Caller, Terms {
   fields: { format: string; params: object; fallback: Fallback };
   plan: Plan;
   fingerprint: Buffer | null;
+  timeAllowedMs: number;
   retentionMs: number;
   maxBacklog: number;
   /** For a resume, whose plan has no segments of its own. */
@@ -29,7 +30,7 @@ export interface Draft extends Caller, Terms {
  * that they hold across nodes and a large insert keeps nobody waiting.
  */
 export async function store(db: Connection, draft: Draft, price: Priced): Promise<AdmittedRequest> {
-  const { id, accountId, plan, remainder, deadline } = draft;
+  const { id, accountId, plan, remainder, deadline, timeAllowedMs } = draft;
   const engine = plan.engine.name;
   const characters = remainder?.characters ?? charactersOf(plan.segments);
   const reservation = await checkQuota(db, accountId, characters);
@@ -40,7 +41,7 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
   const queued = remainder?.unfinished ?? plan.segments.length;
   const range = findRange(queued, await headOfQueue(db, engine), onEngine);
   if (draft.whenBusy === 'refuse')
-    await assertNotOverloaded(db, plan.engine, { ...range, deadline });
+    await assertNotOverloaded(db, plan.engine, { ...range, deadline, timeAllowedMs });
 
   const request: StoredRequest = {
     ...rowOf(draft),
