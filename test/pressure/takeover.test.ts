@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
+import { Fleet } from '../support/fleet.js';
+import { DatabaseProxy } from '../support/proxy.js';
+import { times, until } from '../support/until.js';
+
+const SEGMENTS = 10;
+const fleet = new Fleet();
+const proxies = [];
+let customer, engine;
+
+beforeAll(async () => {
+  ({ engine } = await fleet.open({ WORKER_CONCURRENCY: SEGMENTS }));
+  customer = await fleet.customer(await fleet.start('api'));
+});
+afterEach(async () => {
+  await Promise.all(fleet.processes.splice(1).map((worker) => worker.stop('SIGKILL')));
+  await Promise.all(proxies.splice(0).map((proxy) => proxy.stop()));
+  engine.reset();
+});
+afterAll(() => fleet.close());
+
+/** Leaves one worker in the middle of all the calls of a request, and another idle. */
+async function startBusyAndIdle(busyEnv = {}, idleEnv = busyEnv) {
+  const busy = await fleet.start('worker', busyEnv);
+  engine.hold();
+  const id = await customer.enqueue({ segments: times(SEGMENTS, String), deadlineMs: 60_000 });
+  await until(() => engine.held.length === SEGMENTS);
+  await fleet.start('worker', idleEnv);
+  return { busy, id };
+}
+
+async function finish(id) {
+  engine.resume();
+  await until(async () => (await customer.read(id)).status === 'completed');
+  return { done: (await customer.read(id)).counts.done, calls: engine.calls.length };
+}
+
+it("takes over a dead worker's segments within 7 s, with default settings", async () => {
+  const { busy, id } = await startBusyAndIdle();
+  await busy.stop('SIGKILL');
+  await until(() => engine.calls.length === 2 * SEGMENTS, 7000);
+  expect(await finish(id)).toEqual({ done: SEGMENTS, calls: 2 * SEGMENTS });
+});
+
+it('takes them over together when MAX_ATTEMPTS is 2', async () => {
+  const { busy, id } = await startBusyAndIdle({ MAX_ATTEMPTS: 2, LEASE_MS: 2000 });
+  await busy.stop('SIGKILL');
+  // No call has been answered, so these are all in flight at once.
+  await until(() => engine.calls.length === 2 * SEGMENTS, 10_000);
+  expect(await finish(id)).toEqual({ done: SEGMENTS, calls: 2 * SEGMENTS });
+});
+
+it('repeats no call of a worker that stalls for 2 s', async () => {
+  const { busy, id } = await startBusyAndIdle();
+  busy.signal('SIGSTOP');
+  await sleep(2000);
+  busy.signal('SIGCONT');
+  expect(await finish(id)).toEqual({ done: SEGMENTS, calls: SEGMENTS });
+});
+
+it('repeats no call after the database stalls for longer than a lease', async () => {
+  proxies.push(...(await Promise.all(times(2, () => new DatabaseProxy().start(fleet.db.url)))));
+  const [ofBusy, ofIdle] = proxies;
+  const { id } = await startBusyAndIdle({ DATABASE_URL: ofBusy.url }, { DATABASE_URL: ofIdle.url });
+  for (const proxy of proxies) proxy.freeze();
+  await until(async () => !(await fleet.db.count('segments WHERE lease_until > UTC_TIMESTAMP(3)')));
+  // The idle worker is back first, and finds every lease expired.
+  ofIdle.thaw();
+  await sleep(600);
+  ofBusy.thaw();
+  await until(() => fleet.db.count('segments WHERE lease_until > UTC_TIMESTAMP(3)'));
+  expect(await finish(id)).toEqual({ done: SEGMENTS, calls: SEGMENTS });
+});
