@@ -14,15 +14,18 @@ const USUAL = [
   'split',
   'export',
 ];
-const ALL = [...USUAL, 'release', 'soak'];
+const PRESSURE = ['overload', 'refusals', 'stragglers', 'crash', 'call-limit', 'bad-text'];
+const ALL = [...USUAL, ...PRESSURE, 'release', 'soak'];
 
 const USAGE = `Usage: npm run bench -- [scenario...] [options]
 
 Scenarios: ${USUAL.join(' ')}
            and, only when named, release soak
+           ${PRESSURE.join(' ')}
+           (pressure names all of the last line)
 
   --repeats N     measurements of each figure (3)
-  --seconds S     the length of one measurement (5; for soak, 600)
+  --seconds S     the length of one measurement (5; for overload, 12; for soak, 600)
   --chart FILE    write the result of throughput as an SVG
   --cpu-prof DIR  write CPU profiles of Fanfold's processes
 
@@ -51,7 +54,8 @@ function parse() {
     if (/^[1-9]\d*$/.test(values[name])) return Number(values[name]);
     throw new Error(`--${name} must be a whole number from 1, not "${values[name]}".`);
   };
-  const scenarios = positionals.length > 0 ? positionals : USUAL;
+  const named = positionals.flatMap((name) => (name === 'pressure' ? PRESSURE : name));
+  const scenarios = named.length > 0 ? named : USUAL;
   const unknown = scenarios.find((name) => !ALL.includes(name));
   if (unknown !== undefined) throw new Error(`There is no scenario "${unknown}".`);
   if (values.chart && !scenarios.includes('throughput')) {
@@ -61,6 +65,7 @@ function parse() {
     scenarios,
     repeats: count('repeats', 3),
     seconds: count('seconds', 5),
+    overloadSeconds: count('seconds', 12),
     soakSeconds: count('seconds', 600),
     chart: values.chart && resolve(values.chart),
     cpuProf: values['cpu-prof'] && resolve(values['cpu-prof']),
