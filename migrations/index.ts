@@ -2,6 +2,7 @@ import { FirstSchema1798156800000 } from './1798156800000-first-schema.js';
 import { SegmentsByRequest1798207200000 } from './1798207200000-segments-by-request.js';
 import { LineEnd1798272000000 } from './1798272000000-line-end.js';
 import { UnderPressure1798416000000 } from './1798416000000-under-pressure.js';
+import { LanguageModels1798502400000 } from './1798502400000-language-models.js';
 
 /** Listed, not found by a glob, so that they load the same from source and from a package. */
 export const MIGRATIONS = [
@@ -9,4 +10,5 @@ export const MIGRATIONS = [
   SegmentsByRequest1798207200000,
   LineEnd1798272000000,
   UnderPressure1798416000000,
+  LanguageModels1798502400000,
 ];

@@ -1,2 +1,9 @@
-export type { EngineCall, FailureKind } from './engines/engine.js';
-export type { EngineFailure, EngineFunction, EngineResult } from './engines/module/user-module.js';
+export type {
+  BatchResult,
+  EngineBatch,
+  EngineCall,
+  EngineResult,
+  FailureKind,
+  TokenUsage,
+} from './engines/engine.js';
+export type { BatchFunction, EngineFailure, EngineFunction } from './engines/module/user-module.js';

@@ -5,6 +5,17 @@
 //
 // A segment that a resume reuses is billed by the request that ran it, and so not by the resume.
 import type { Connection } from '../database/connection.js';
+import { Priced } from '../database/entities/price.entity.js';
+
+/** What is counted in a segment, and the request's column that prices a million of it. */
+const PRICE_OF = {
+  input_characters: 'input_micros_per_million',
+  output_characters: 'output_micros_per_million',
+  input_tokens: 'input_micros_per_million_tokens',
+  output_tokens: 'output_micros_per_million_tokens',
+};
+
+export type Unit = 'inputCharacters' | 'outputCharacters' | 'inputTokens' | 'outputTokens';
 
 /**
  * SQL: the columns of a bill, for a query grouped by request. `r` and `s` are the aliases of the
@@ -14,12 +25,13 @@ export function billColumns(r: string, s: string): string {
   const billable = `${s}.status = 'done' AND ${s}.reused_characters IS NULL
     AND (${r}.policy = 'done' OR ${r}.delivered)`;
   const sum = (value: string): string => `COALESCE(SUM(IF(${billable}, ${value}, 0)), 0)`;
-  const [input, output] = [sum(`${s}.input_characters`), sum(`${s}.output_characters`)];
+  const totals = Object.keys(PRICE_OF).map((unit) => `${sum(`${s}.${unit}`)} AS ${unit}`);
+  const costs = Object.entries(PRICE_OF).map(
+    ([unit, price]) => `${sum(`${s}.${unit}`)} * MAX(${r}.${price})`,
+  );
   return `${sum('1')} AS billed_segments,
-    ${sum(`${s}.finished_at > ${r}.closed_at`)} AS late_segments,
-    ${input} AS input_characters, ${output} AS output_characters,
-    (${input} * MAX(${r}.input_micros_per_million) + ${output} * MAX(${r}.output_micros_per_million))
-      DIV 1000000 AS amount_micros`;
+    ${sum(`${s}.finished_at > ${r}.closed_at`)} AS late_segments, ${totals.join()},
+    (${costs.join(' + ')}) DIV 1000000 AS amount_micros`;
 }
 
 /** The input characters that may yet be billed, of a request that closed without being all done. */
@@ -34,13 +46,11 @@ export async function mayBeBilled(db: Connection, requestId: string): Promise<nu
 }
 
 /** The same arithmetic as `billColumns`, written apart so that an audit checks one by the other. */
-export function amountOf(record: {
-  inputCharacters: number;
-  outputCharacters: number;
-  inputMicrosPerMillion: string;
-  outputMicrosPerMillion: string;
-}): bigint {
-  const input = BigInt(record.inputCharacters) * BigInt(record.inputMicrosPerMillion);
-  const output = BigInt(record.outputCharacters) * BigInt(record.outputMicrosPerMillion);
-  return (input + output) / 1_000_000n;
+export function amountOf(record: Record<Unit, number | string> & Omit<Priced, 'currency'>): bigint {
+  const cost =
+    BigInt(record.inputCharacters) * BigInt(record.inputMicrosPerMillion) +
+    BigInt(record.outputCharacters) * BigInt(record.outputMicrosPerMillion) +
+    BigInt(record.inputTokens) * BigInt(record.inputMicrosPerMillionTokens) +
+    BigInt(record.outputTokens) * BigInt(record.outputMicrosPerMillionTokens);
+  return cost / 1_000_000n;
 }

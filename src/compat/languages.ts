@@ -15,6 +15,8 @@ export interface Language {
   code: string;
   name: string;
   targets: string[];
+  /** Some engine that translates into it takes a formality. */
+  formality: boolean;
 }
 
 /** The published pairs, as the list of languages that both protocols ask for. */
@@ -41,12 +43,21 @@ export class Languages {
         for (const code of [...sources, pair.target]) codes.add(code);
       }
     }
+    const formal = engines
+      .filter(({ features }) => features.includes('formality'))
+      .flatMap(pairsOf);
     return [...codes].sort().map((code) => {
       const targets = [baseLanguage(code), ANY_SOURCE]
         .flatMap((base) => pairsFrom.get(base) ?? [])
         .filter((pair) => pair.target !== code && findPair([pair], code, pair.target))
         .map((pair) => pair.target);
-      return { code, name: NAMES.of(code) ?? code, targets: [...new Set(targets)].sort() };
+      const formality = formal.some(({ target }) => target === code);
+      return {
+        code,
+        name: NAMES.of(code) ?? code,
+        formality,
+        targets: [...new Set(targets)].sort(),
+      };
     });
   }
 }

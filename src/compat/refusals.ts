@@ -23,6 +23,7 @@ export function messageOf({ code, message }: DomainError, names: FieldNames): st
       /^text(?=\[| is | holds )|(?<!")\b(source|target)Lang\b/g,
       (field) => names[field as keyof FieldNames],
     )
+    .replace(/^instruction\b/, 'custom_instructions')
     .replace(', or send "Prefer: respond-async"', '')
     .replace(', or cancel one', '');
 }

@@ -37,10 +37,10 @@ export class Translator {
 
   async translate(
     caller: Caller,
-    call: NewRequest & { text: string[] },
+    call: NewRequest & { text: string[]; formalityIsHint?: boolean },
     delivery: Delivery,
   ): Promise<Translation[]> {
-    const fields = fieldsOf(call);
+    const fields = { ...fieldsOf(call), formalityIsHint: call.formalityIsHint };
     assertWithinLimits(fields.input);
     const sources =
       fields.sourceLang === null

@@ -3,6 +3,9 @@ import { DomainError } from '../platform/errors.js';
 export const NEWLINE_MODES = ['split', 'join'] as const;
 export type NewlineMode = (typeof NEWLINE_MODES)[number];
 
+export const PACK_MODES = ['paragraph', 'document'] as const;
+export type PackMode = (typeof PACK_MODES)[number];
+
 export interface SegmentText {
   /** What the engine receives. */
   source: string;

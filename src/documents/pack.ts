@@ -23,11 +23,16 @@ export function* pack(
     while (isBlank(text, start)) start++;
     end = furthestEnd(flat, start, cap);
     if (end < text.length) {
-      sentences ??= new Set(sentenceStarts(text, rules));
+      sentences ??= new Set([...sentenceStarts(text, rules), ...paragraphStarts(text)]);
       end = bestCut(flat, text, { start, end }, sentences);
     }
     yield { start, end };
   }
+}
+
+/** Only a passage that is a whole document has any. */
+function paragraphStarts(text: string): number[] {
+  return [...text.matchAll(/\n[ \t\r]*\n\s*/g)].map((gap) => gap.index + gap[0].length);
 }
 
 /** Turns each shielded span into one grapheme of the same length, which nothing will cut. */

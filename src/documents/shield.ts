@@ -24,10 +24,11 @@ const PATTERNS = {
   all: new RegExp([MARK_PATTERN.source, ...PLACEHOLDERS, ...ADDRESSES].join('|'), 'gu'),
 };
 
-/** Text that looks like a mark is shielded at every level. */
-export type ShieldLevel = keyof typeof PATTERNS;
+/** Text that looks like a mark is shielded wherever there can be real marks. */
+export type ShieldLevel = keyof typeof PATTERNS | 'none';
 
 export function findShielded(text: string, level: ShieldLevel): Span[] {
+  if (level === 'none') return [];
   // Not matchAll, which copies the pattern on every call.
   const pattern = PATTERNS[level];
   const spans: Span[] = [];

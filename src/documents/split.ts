@@ -4,6 +4,7 @@ import { balancedSpans } from './balance.js';
 import { countCharacters } from './characters.js';
 import {
   DocumentError,
+  PackMode,
   type NewlineMode,
   type SplitDocument,
   type SplitSegment,
@@ -22,6 +23,7 @@ import {
   type Token,
 } from './passage.js';
 import { passagesOf } from './read.js';
+import { ShieldLevel } from './shield.js';
 import { ShieldedPassage } from './shielded-passage.js';
 
 export interface SplitOptions {
@@ -31,6 +33,10 @@ export interface SplitOptions {
   sourceLang: string | null;
   /** Hide placeholders, URLs and e-mail addresses behind `<x1/>` marks. */
   shield: boolean;
+  /** With `document`, plain text is one passage, so a segment runs across its paragraphs. */
+  pack?: PackMode;
+  /** The results answer an instruction. Plain text then has no marks for them to keep. */
+  task?: boolean;
   /** Once the segments have more characters than this, the rest is left unsplit. */
   stopAfterCharacters?: number;
 }
@@ -61,10 +67,15 @@ class SegmentBuilder {
   }
 
   cut(document: string, item: number | null): Part[] {
-    const passages = passagesOf(document, this.options.format, this.options.newlines);
+    const { format, newlines, pack } = this.options;
+    const whole = { start: 0, end: document.length };
+    const passages: Iterable<Passage> =
+      pack === 'document'
+        ? [{ context: format, tokens: [{ kind: 'text', ...whole }] }]
+        : passagesOf(document, format, newlines);
     this.document = document;
     this.item = item;
-    return this.cutSpan({ start: 0, end: document.length }, passages);
+    return this.cutSpan(whole, passages);
   }
 
   private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
@@ -80,9 +91,7 @@ class SegmentBuilder {
   }
 
   private cutPassage(flat: FlatPassage, context: EscapeContext): Part[] {
-    // Where a bare address is a link, it is markup whatever the engine's setting.
-    const minimum = context === this.autolinkContext ? 'addresses' : 'lookalikes';
-    const prose = new ShieldedPassage(flat, context, this.options.shield ? 'all' : minimum);
+    const prose = new ShieldedPassage(flat, context, this.shieldLevel(context));
     const parts: Part[] = [];
     let done = 0;
     for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
@@ -94,6 +103,13 @@ class SegmentBuilder {
       }
     }
     return append(parts, this.originalParts(flat, done, flat.text.length));
+  }
+
+  private shieldLevel(context: EscapeContext): ShieldLevel {
+    if (this.options.task && context === 'text') return 'none';
+    if (this.options.shield) return 'all';
+    // Where a bare address is a link, it is markup whatever the engine's setting.
+    return context === this.autolinkContext ? 'addresses' : 'lookalikes';
   }
 
   private addSegment(prose: ShieldedPassage, span: Span, tight: boolean): Part {

@@ -1,3 +1,4 @@
+import { Feature } from '../database/entities/published-engine.entity.js';
 import type { Env } from '../platform/settings/env.js';
 import type { Engine, LanguagePair } from './engine.js';
 
@@ -19,5 +20,6 @@ export interface EngineSettings {
 interface Opened {
   engine: Engine;
   pairs: LanguagePair[] | null;
+  features?: Feature[];
   runsAtOnce?: number;
 }

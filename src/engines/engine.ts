@@ -1,14 +1,58 @@
-/** One segment as an engine receives it: the `http` engine's body and a module's first argument. */
-export interface EngineCall {
-  text: string;
+import { Feature } from '../database/entities/published-engine.entity.js';
+
+export const FORMALITIES = ['more', 'less'] as const;
+
+/** What a request says about how its work is to be done. */
+export interface Guidance {
+  /** With a target language it guides the translation. Without one, it is the task. */
+  instruction?: string;
+  context?: string;
+  formality?: (typeof FORMALITIES)[number];
+}
+
+/** What a call holds besides its segments. */
+export interface EngineJob extends Guidance {
   format: string;
   sourceLang: string | null;
   targetLang: string | null;
   params: Record<string, unknown>;
   requestId: string;
+  /** The sources around the call's segments, in order, if the engine has `NEIGHBOURS`. */
+  before?: string[];
+  after?: string[];
+}
+
+/** `index` is the segment's position in its request, and its id in a batch. */
+export interface IndexedText {
   index: number;
+  text: string;
+}
+
+/** One segment as an engine receives it: the `http` engine's body and a module's first argument. */
+export interface EngineCall extends EngineJob, IndexedText {
   /** Counts from 1. */
   attempt: number;
+}
+
+/** Several segments of one request, for an engine with `BATCH` above 1. */
+export interface EngineBatch extends EngineJob {
+  segments: Pick<EngineCall, 'index' | 'text' | 'attempt'>[];
+}
+
+export interface TokenUsage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface EngineResult {
+  text: string;
+  usage?: TokenUsage;
+}
+
+export interface BatchResult {
+  /** In any order. */
+  segments: IndexedText[];
+  usage?: TokenUsage;
 }
 
 /** Canonical BCP 47 tags. */
@@ -27,11 +71,13 @@ export interface EngineDescription {
   needsLanguages: boolean;
   /** Whether placeholders, URLs and e-mail addresses are hidden from the engine. */
   shield: boolean;
+  features: Feature[];
 }
 
 export interface Engine {
   /** Rejects with an `EngineError`, and promptly once `signal` aborts. */
-  run(call: EngineCall, signal: AbortSignal): Promise<string>;
+  run(call: EngineCall, signal: AbortSignal): Promise<EngineResult>;
+  runBatch?(batch: EngineBatch, signal: AbortSignal): Promise<BatchResult>;
   close(): Promise<void>;
 }
 
@@ -43,6 +89,11 @@ export interface OpenEngine {
   runsAtOnce?: number;
   /** For the whole fleet. */
   callsPerMinute?: number;
+  tokensPerMinute?: number;
+  /** The most segments in one call, and the most characters of a call that has several. */
+  batch: { segments: number; characters: number };
+  /** How many sources on each side of a call go along as context. */
+  neighbours: number;
   /** The share of extra calls that may go to second tries at slow ones. */
   hedgePercent?: number;
   engine: Engine;

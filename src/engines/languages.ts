@@ -24,6 +24,16 @@ export function canonicalLanguage(tag: string): string | undefined {
   }
 }
 
+const NAMES = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
+
+/** False for a well-formed tag such as `sp`, which a model would have to guess at. */
+export function isLanguage(tag: string): boolean {
+  const base = baseLanguage(tag);
+  const isPrivate = /^q[a-t][a-z]$/.test(base);
+  // Thousands of small languages have a likely script, but no name.
+  return isPrivate || Boolean(NAMES.of(base) ?? new Intl.Locale(base).maximize().script);
+}
+
 /** The published pair that best serves two canonical tags. Of two as good, the first wins. */
 export function findPair(
   pairs: LanguagePair[],

@@ -6,11 +6,15 @@ import { userModule } from './module/module.js';
 import { pseudo } from './pseudo.js';
 import { http } from './remote/http.js';
 import { libretranslate } from './remote/libretranslate.js';
-import { openai } from './remote/openai.js';
+import { openai } from './openai/openai.js';
 
 const TYPES = { apertium, pseudo, http, openai, libretranslate, module: userModule };
 const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
 const MAX_CONCURRENCY = 10_000;
+const MAX_BATCH = 200;
+const MAX_NEIGHBOURS = 20;
+/** The answer to so many fits the output limit of common models. */
+const BATCH_CHARACTERS = 4000;
 
 /** Opens the engines in `ENGINES`, in that order: all of them, or none. */
 export async function openEngines(env: Env): Promise<OpenEngine[]> {
@@ -60,9 +64,26 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const limits = {
     concurrency,
     callsPerMinute: env.integer(`${prefix}_CALLS_PER_MINUTE`, 1),
+    tokensPerMinute: env.integer(`${prefix}_TOKENS_PER_MINUTE`, 1),
     hedgePercent: env.integer(`${prefix}_HEDGE_PERCENT`, 0, 100),
+    batch: {
+      segments: env.integer(`${prefix}_BATCH`, 1, MAX_BATCH) ?? 1,
+      characters: env.integer(`${prefix}_BATCH_CHARACTERS`, 1, 200_000) ?? BATCH_CHARACTERS,
+    },
+    neighbours: env.integer(`${prefix}_NEIGHBOURS`, 0, MAX_NEIGHBOURS) ?? 0,
   };
-  const { pairs, ...opened } = await TYPES[type].open({ env, prefix, concurrency });
+  const { pairs, features = [], ...opened } = await TYPES[type].open({ env, prefix, concurrency });
+  const unusable =
+    (limits.batch.segments > 1 && !opened.engine.runBatch && 'BATCH') ||
+    (limits.neighbours > 0 && !features.includes('context') && 'NEIGHBOURS');
+  if (unusable) {
+    await opened.engine.close();
+    throw new SetupError(`${prefix}_${unusable} cannot be used with an engine of type ${type}`);
+  }
   const needsLanguages = defaults.translates || pairs !== null;
-  return { description: { name, type, pairs, needsLanguages, shield }, ...limits, ...opened };
+  return {
+    description: { name, type, pairs, needsLanguages, shield, features },
+    ...limits,
+    ...opened,
+  };
 }

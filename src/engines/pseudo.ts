@@ -25,7 +25,9 @@ export const pseudo: EngineType = {
     pairs: [{ source: ANY_SOURCE, target: 'en-XA' }],
     engine: {
       run: ({ text }, signal) =>
-        signal.aborted ? Promise.reject(aborted()) : Promise.resolve(pseudoLocalise(text)),
+        signal.aborted
+          ? Promise.reject(aborted())
+          : Promise.resolve({ text: pseudoLocalise(text) }),
       close: () => Promise.resolve(),
     },
   }),

@@ -1,6 +1,7 @@
 import type { Fallback, Policy } from '../database/entities/request.entity.js';
 import type { NewlineMode } from '../documents/document.js';
 import type { Format } from '../documents/formats/index.js';
+import { Needs } from '../engines/catalog/features.js';
 import type { WhenBusy } from '../platform/settings/settings.js';
 import type { RequestSnapshot } from './reading/view.js';
 
@@ -9,6 +10,8 @@ export const MIN_DEADLINE_MS = 100;
 export const MAX_DEADLINE_MS = 300_000;
 export const MAX_ASYNC_DEADLINE_MS = 3_600_000;
 export const DEFAULT_SEGMENT_CHARACTERS = 500;
+/** Of `instruction`, and of `context`. */
+export const MAX_GUIDANCE_CHARACTERS = 8000;
 
 export type Input = { text: string | string[] } | { segments: string[] };
 
@@ -16,16 +19,17 @@ export type Input = { text: string | string[] } | { segments: string[] };
  * A request's fields, parsed, with their defaults. Languages are canonical tags. Their hash is
  * stored for an idempotency key, so a new field must be undefined when it is left out.
  */
-export interface Fields {
+export interface Fields extends Needs {
   input: Input;
   format: Format;
   sourceLang: string | null;
-  targetLang: string | null;
+
   engine: string | undefined;
   params: Record<string, unknown>;
   deadlineMs: number;
   maxSegmentCharacters: number;
   newlines: NewlineMode;
+  pack?: 'document';
   fallback: Fallback;
 }
 

@@ -9,6 +9,7 @@ export interface Candidate extends SegmentKey {
   marks: string | null;
   attempts: number;
   deferrals: number;
+  batchLimit: number | null;
   leaseToken: string | null;
   /** Since its last write-back, if it has had one. */
   waitedMs?: string | null;
@@ -24,6 +25,7 @@ export function selectCandidates(db: Connection, engine: string): SelectQueryBui
     .addSelect('s.marks', 'marks')
     .addSelect('s.attempts', 'attempts')
     .addSelect('s.deferrals', 'deferrals')
+    .addSelect('s.batchLimit', 'batchLimit')
     .addSelect('s.leaseToken', 'leaseToken')
     .where('s.engine = :engine', { engine })
     .setLock('pessimistic_write')

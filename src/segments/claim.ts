@@ -11,6 +11,8 @@ import {
   type Takeover,
   takeoverOf,
 } from './take-over.js';
+import { Batching, formBatches } from './batches.js';
+import { Neighbours, readNeighbours } from './neighbours.js';
 
 export interface ClaimOptions extends ClaimFilter {
   slots: number;
@@ -18,6 +20,9 @@ export interface ClaimOptions extends ClaimFilter {
   leaseMs: number;
   /** How many a probe has just seen pending. Looking for more could mean a long scan for nothing. */
   pending?: number;
+  /** Without it, each call has one segment. */
+  batching?: Batching;
+  neighbours?: number;
 }
 
 export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'deferrals'> {
@@ -28,8 +33,15 @@ export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'de
   deferredAt: number | undefined;
 }
 
+/** The work of one slot: segments of one request. */
+export interface ClaimedCall {
+  request: Job;
+  segments: [Claimed, ...Claimed[]];
+  neighbours: Neighbours | undefined;
+}
+
 export interface Claim {
-  segments: Claimed[];
+  calls: ClaimedCall[];
   /** Whether the queue held at least as many segments as were asked for. */
   more: boolean;
   /** Requests found closed or past their deadline. Their other segments are still queued. */
@@ -42,25 +54,42 @@ export async function claim(db: Connection, options: ClaimOptions): Promise<Clai
   const free = options.slots - expired.length;
   const pending = await lockPending(db, options.engine, Math.min(free, options.pending ?? free));
   const candidates = [...expired, ...pending];
-  if (candidates.length === 0) return { segments: [], more: false, closedRequestIds: [] };
+  if (candidates.length === 0) return { calls: [], more: false, closedRequestIds: [] };
 
   // Without a lock: one on the request would hide it from other claims and block its cancel.
   const open = await db.requests.findOpen(requestIdsOf(candidates));
-  const token = randomUUID();
-  const segments: Claimed[] = [];
+  const runnable: Candidate[] = [];
   const closed: Candidate[] = [];
   const spent: Candidate[] = [];
   for (const candidate of candidates) {
-    const request = open.find(({ id }) => id === candidate.requestId);
-    if (request === undefined) closed.push(candidate);
-    else if (!hasAttemptLeft(candidate, options)) spent.push(candidate);
-    else segments.push(claimed(candidate, request, token, options));
+    if (!open.some(({ id }) => id === candidate.requestId)) closed.push(candidate);
+    else (hasAttemptLeft(candidate, options) ? runnable : spent).push(candidate);
   }
-  await update(db, segments, LEASED, { ...options, token });
+  const calls = await lease(db, runnable, open, options);
   await update(db, closed, `status = 'dropped', ${ENDED}`);
   await update(db, spent, `${WORKER_LOST}, ${ENDED}`);
   const more = candidates.length === options.slots;
-  return { segments, more, closedRequestIds: requestIdsOf(closed) };
+  return { calls, more, closedRequestIds: requestIdsOf(closed) };
+}
+
+async function lease(
+  db: Connection,
+  heads: Candidate[],
+  requests: Job[],
+  options: ClaimOptions,
+): Promise<ClaimedCall[]> {
+  const { batching, ownerId, leaseMs } = options;
+  const groups = batching
+    ? await formBatches(db, heads, options, batching)
+    : heads.map((head) => [head]);
+  const neighbours = await readNeighbours(db, groups, options.neighbours ?? 0);
+  const token = randomUUID();
+  await update(db, groups.flat(), LEASED, { ownerId, leaseMs, token });
+  return groups.map((group, at) => {
+    const request = requests.find(({ id }) => id === group[0]?.requestId) as Job;
+    const segments = group.map((segment) => claimed(segment, request, token, options));
+    return { request, segments: segments as ClaimedCall['segments'], neighbours: neighbours[at] };
+  });
 }
 
 function claimed(segment: Candidate, request: Job, token: string, filter: ClaimFilter): Claimed {

@@ -51,6 +51,8 @@ export function pendingRow(
     result: null,
     inputCharacters: characters,
     outputCharacters: 0,
+    inputTokens: 0,
+    outputTokens: 0,
     errorCode: null,
     errorMessage: null,
     finishedAt: null,

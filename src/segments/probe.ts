@@ -53,6 +53,22 @@ export async function countAhead(
   return Number(ahead);
 }
 
+/** The segments that a claim could take, each kind counted as far as `limit`. */
+export async function countWaiting(
+  db: Connection,
+  filter: ClaimFilter,
+  limit: number,
+): Promise<number> {
+  const binds = new Binds();
+  const [{ waiting }] = await db.query<[{ waiting: string }]>(
+    `SELECT COUNT(*) AS waiting FROM ((${pendingPositions(':engine')} LIMIT :limit) UNION ALL (
+       SELECT place FROM segments s FORCE INDEX (queue)
+       WHERE s.engine = :engine AND ${isExpired('s', filter, binds)} LIMIT :limit)) seen`,
+    { ...binds.values, engine: filter.engine, limit },
+  );
+  return Number(waiting);
+}
+
 /** Without the end, each read would step over every row of a request that is still being stored. */
 function pendingPositions(engine: string): string {
   return `SELECT place FROM segments FORCE INDEX (queue) WHERE engine = ${engine}

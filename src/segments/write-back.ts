@@ -1,15 +1,33 @@
 import type { Connection } from '../database/connection.js';
 import { fromNow, NOW } from '../database/sql.js';
+import { TokenUsage } from '../engines/engine.js';
 import { type Lease, SegmentGroup } from './segment-group.js';
 
-export type Outcome =
-  | { kind: 'done'; result: string; characters: number }
-  | { kind: 'failed'; code: string; message: string }
-  /**
-   * Back to the queue. `refund` gives the attempt back, when the fault was not the segment's.
-   * `deferred` counts one more time that the engine turned the segment away.
-   */
-  | { kind: 'retry'; delayMs: number; refund: boolean; deferred?: boolean };
+export interface Done extends Partial<TokenUsage> {
+  kind: 'done';
+  result: string;
+  characters: number;
+}
+
+export interface Failed {
+  kind: 'failed';
+  code: string;
+  message: string;
+}
+
+/** Back to the queue. */
+export interface Retry {
+  kind: 'retry';
+  delayMs: number;
+  /** Gives the attempt back, when the fault was not the segment's. */
+  refund: boolean;
+  /** Counts one more time that the engine turned the segment away. */
+  deferred?: boolean;
+  /** The most segments that its later calls may hold. */
+  batchLimit?: number;
+}
+
+export type Outcome = Done | Failed | Retry;
 
 export interface WriteBack extends Lease {
   outcome: Outcome;
@@ -30,6 +48,9 @@ export function writeBack(db: Connection, writeBacks: WriteBack[]): Promise<numb
        status = ${field((o) => STATE_AFTER[o.kind])},
        result = ${field((o) => (o.kind === 'done' ? o.result : null))},
        output_characters = ${field((o) => (o.kind === 'done' ? o.characters : 0))},
+       input_tokens = ${field((o) => (o.kind === 'done' && o.inputTokens) || 0)},
+       output_tokens = ${field((o) => (o.kind === 'done' && o.outputTokens) || 0)},
+       batch_limit = COALESCE(${field((o) => (o.kind === 'retry' && o.batchLimit) || null)}, batch_limit),
        error_code = ${field((o) => (o.kind === 'failed' ? o.code : null))},
        error_message = ${field((o) => (o.kind === 'failed' ? o.message : null))},
        attempts = attempts - ${field((o) => (o.kind === 'retry' && o.refund ? 1 : 0))},

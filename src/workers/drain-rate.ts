@@ -21,8 +21,8 @@ export class DrainRate {
     this.sampledAt = now;
   }
 
-  finished(callMs: number): void {
-    this.segments++;
+  finished(segments: number, callMs: number): void {
+    this.segments += segments;
     this.callMs += callMs;
   }
 

@@ -2,10 +2,13 @@ import { Database } from '../database/database.js';
 import type { WorkerReport } from '../database/repositories/worker.repository.js';
 import type { OpenEngine } from '../engines/engine.js';
 import { metrics } from '../platform/metrics.js';
+import { Batching } from '../segments/batches.js';
+import { MAX_CLAIM } from '../segments/probe.js';
 import { CallPermits } from './call-permits.js';
 import { DrainRate } from './drain-rate.js';
 import { EngineHealth } from './engine-health.js';
 import { Hedging } from './hedging.js';
+import { TokenPermits } from './token-permits.js';
 
 /** One engine's capacity in this process, and what limits its use. */
 export class EngineSlots {
@@ -15,6 +18,7 @@ export class EngineSlots {
   readonly health = new EngineHealth();
   readonly rate: DrainRate;
   readonly permits: CallPermits;
+  readonly tokens: TokenPermits | undefined;
   readonly hedging: Hedging | undefined;
 
   constructor(
@@ -23,6 +27,10 @@ export class EngineSlots {
   ) {
     this.rate = new DrainRate(open.concurrency);
     this.permits = new CallPermits(database, this.engine, open.callsPerMinute);
+    const { tokensPerMinute } = open;
+    this.tokens = tokensPerMinute
+      ? new TokenPermits(database, this.engine, tokensPerMinute)
+      : undefined;
     this.hedging = open.hedgePercent ? new Hedging(open.hedgePercent) : undefined;
     metrics.slots.set({ engine: this.engine }, open.concurrency);
   }
@@ -32,7 +40,20 @@ export class EngineSlots {
   }
 
   get free(): number {
-    return this.health.paused || !this.permits.mayCall ? 0 : this.open.concurrency - this.busy;
+    if (this.health.paused || !this.permits.mayCall) return 0;
+    return Math.min(this.open.concurrency - this.busy, this.tokens?.calls ?? Infinity);
+  }
+
+  /** While a limit holds calls back, idle slots are no reason to make them small. */
+  batchingFor(calls: number): Batching | undefined {
+    const { batch, concurrency } = this.open;
+    if (batch.segments === 1) return undefined;
+    return { ...batch, spread: calls >= Math.min(concurrency - this.busy, this.mostCalls) };
+  }
+
+  /** In one claim. */
+  get mostCalls(): number {
+    return Math.ceil(MAX_CLAIM / this.open.batch.segments);
   }
 
   /** The engine has calls waiting, so claims and write-backs can wait for a tick and go in groups. */

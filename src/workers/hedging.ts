@@ -1,5 +1,3 @@
-import type { Claimed } from '../segments/claim.js';
-
 const SAMPLES = 200;
 const MIN_SAMPLES = 10;
 /** A call is a straggler once it has taken this many times as long as nine calls in ten do. */
@@ -10,7 +8,8 @@ const SAVED_CALLS = 500;
 
 /** A call in flight that can be given a second try. */
 export interface Hedgeable {
-  segment: Claimed;
+  requestId: string;
+  characters: number;
   startedAt: number;
   hedge(): void;
 }
@@ -28,8 +27,8 @@ export class Hedging {
     this.budget = Math.min(this.budget + this.percent / 100, (SAVED_CALLS * this.percent) / 100);
   }
 
-  succeeded({ segment, startedAt }: Hedgeable): void {
-    const sample = { ms: performance.now() - startedAt, characters: segment.source.length };
+  succeeded({ characters, startedAt }: Hedgeable): void {
+    const sample = { ms: performance.now() - startedAt, characters };
     if (this.samples.push(sample) > SAMPLES) this.samples.shift();
   }
 
@@ -38,10 +37,9 @@ export class Hedging {
     if (this.inFlight.size === 0 || this.budget < 1 || this.samples.length < MIN_SAMPLES) return [];
     const usualMs = usual(this.samples.map(({ ms }) => ms));
     const usualLength = usual(this.samples.map(({ characters }) => characters)) || 1;
-    // A long segment is allowed more time.
-    const isSlow = ({ segment, startedAt }: Hedgeable): boolean =>
-      performance.now() - startedAt >
-      SLOWER_BY * usualMs * Math.max(1, segment.source.length / usualLength);
+    // A long text is allowed more time.
+    const isSlow = ({ characters, startedAt }: Hedgeable): boolean =>
+      performance.now() - startedAt > SLOWER_BY * usualMs * Math.max(1, characters / usualLength);
     return [...this.inFlight].filter(isSlow).slice(0, Math.min(limit, Math.floor(this.budget)));
   }
 

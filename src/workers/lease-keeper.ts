@@ -25,12 +25,14 @@ export class LeaseKeeper {
     private readonly settings: Settings,
   ) {}
 
-  /** The controller is aborted if the lease ends early. */
-  hold({ requestId, index, token }: Lease): AbortController {
-    const name = segmentKey({ requestId, index });
-    this.held.get(name)?.abort.abort(new LeaseEnded());
+  /** The controller is aborted if one of the leases ends early. */
+  hold(leases: Lease[]): AbortController {
     const abort = new AbortController();
-    this.held.set(name, { requestId, index, token, abort, renewedAt: performance.now() });
+    for (const { requestId, index, token } of leases) {
+      const name = segmentKey({ requestId, index });
+      this.held.get(name)?.abort.abort(new LeaseEnded());
+      this.held.set(name, { requestId, index, token, abort, renewedAt: performance.now() });
+    }
     return abort;
   }
 

@@ -10,8 +10,7 @@ import { Settings } from '../platform/settings/settings.js';
 import { LAST_WRITES_MS, Shutdown } from '../platform/shutdown.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { RequestCloser } from '../requests/closing/request-closer.js';
-import type { Claimed } from '../segments/claim.js';
-import { MAX_CLAIM } from '../segments/probe.js';
+import type { ClaimedCall } from '../segments/claim.js';
 import { SegmentQueue } from '../segments/segment-queue.js';
 import type { ClaimFilter, Takeover } from '../segments/take-over.js';
 import { EngineSlots } from './engine-slots.js';
@@ -36,7 +35,7 @@ export class WorkerRunner {
   private readonly claiming = new SerialTask('Claim', () => this.fillSlots());
   private readonly renewing = new SerialTask('Renew', () => this.leases.renewIfDue());
   private readonly running = new Set<Promise<void>>();
-  private readonly takeovers = new Map<Claimed, Takeover>();
+  private readonly takeovers = new Map<ClaimedCall, Takeover>();
   private readonly slots: EngineSlots[];
   private readonly reports: WorkerReports;
   private readonly stalls: StallDetector;
@@ -119,44 +118,47 @@ export class WorkerRunner {
 
   private async claim(slots: EngineSlots, pending: number | undefined): Promise<void> {
     const permitted =
-      slots.free > 0 ? await slots.permits.reserve(Math.min(slots.free, MAX_CLAIM)) : 0;
+      slots.free > 0 ? await slots.permits.reserve(Math.min(slots.free, slots.mostCalls)) : 0;
     if (permitted === 0) return;
     slots.expectWork = false;
-    const { segments, more, closedRequestIds } = await this.queue.claim({
+    const { calls, more, closedRequestIds } = await this.queue.claim({
       ...this.filterOf(slots),
       slots: permitted,
       pending,
+      batching: slots.batchingFor(permitted),
+      neighbours: slots.open.neighbours,
       ownerId: PROCESS_NAME,
       leaseMs: this.settings.leaseMs,
     });
     slots.expectWork = more;
     metrics.claims.inc({ engine: slots.engine });
-    metrics.emptyClaims.inc({ engine: slots.engine }, segments.length === 0 ? 1 : 0);
+    metrics.emptyClaims.inc({ engine: slots.engine }, calls.length === 0 ? 1 : 0);
     for (const id of closedRequestIds) this.closer.sweepSoon(id);
-    for (const segment of segments) this.start(segment, slots);
+    for (const call of calls) this.start(call, slots);
   }
 
   /** Only into slots that no waiting segment wants, and never for a request that has closed. */
   private async hedge(slots: EngineSlots, hedging: Hedging): Promise<void> {
     const slow = hedging.stragglers(slots.free);
     if (slow.length === 0) return;
-    const ids = slow.map(({ segment }) => segment.requestId);
+    const ids = slow.map(({ requestId }) => requestId);
     const open = await this.database.run((db) => db.requests.findOpen(ids));
-    const wanted = slow.filter(({ segment }) => open.some(({ id }) => id === segment.requestId));
+    const wanted = slow.filter(({ requestId }) => open.some(({ id }) => id === requestId));
     for (const call of slow) if (!wanted.includes(call)) hedging.inFlight.delete(call);
     const permitted = wanted.length > 0 ? await slots.permits.reserve(wanted.length) : 0;
     for (const call of wanted.slice(0, permitted)) hedging.hedge(call);
   }
 
-  private start(segment: Claimed, slots: EngineSlots): void {
-    if (segment.takeover) this.takeovers.set(segment, segment.takeover);
+  private start(call: ClaimedCall, slots: EngineSlots): void {
+    const takeover = call.segments.find((segment) => segment.takeover)?.takeover;
+    if (takeover) this.takeovers.set(call, takeover);
     const run = this.segments
-      .run(segment, slots, () => slots.hasBacklog || this.wake())
+      .run(call, slots, () => slots.hasBacklog || this.wake())
       .finally(() => {
         this.running.delete(run);
         this.probeEarlyUntil = performance.now() + EARLY_PROBES_FOR_MS;
         // Only now, with its outcome stored, can a crash no longer take this one with it.
-        this.takeovers.delete(segment);
+        this.takeovers.delete(call);
       });
     this.running.add(run);
   }

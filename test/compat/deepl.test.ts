@@ -156,7 +156,7 @@ it('refuses a spent quota and a passed rate, each as the client knows it', async
 it.each([
   ['formality', { formality: 'more' }],
   ['glossary_id', { glossary: 'terms' }],
-  ['context', { context: 'A street.' }],
+
   ['tag_handling', { tagHandling: 'xml' }],
   ['ignore_tags', { tagHandling: 'html', ignoreTags: ['b'] }],
   ['model_type', { modelType: 'quality_optimized' }],

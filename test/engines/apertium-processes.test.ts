@@ -43,7 +43,7 @@ function startOwner() {
     process.on('SIGINT', () => console.log('draining'));
     for await (const text of process.stdin.setEncoding('utf8')) {
       const call = { text, sourceLang: 'en', targetLang: 'es' };
-      console.log(await engine.run(call, new AbortController().signal));
+      console.log((await engine.run(call, new AbortController().signal)).text);
     }
     await engine.close();`;
   const owner = spawn(process.execPath, ['--input-type=module', '-e', script], { detached: true });

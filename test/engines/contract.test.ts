@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { getEventListeners } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { mockServer, open } from './support.js';
+import { callOf, mockServer, open } from './support.js';
 
 const MODULE = 'test/engines/fixtures/scripted.js';
 const LOCAL = [
@@ -18,7 +18,12 @@ async function openRemote(type: string, fault?: (reply: ServerResponse) => unkno
     if (request.url === '/languages') return [{ code: 'en', targets: ['es'] }];
     if (fault) return void fault(reply);
     const message = { content: body.messages?.at(-1).content };
-    return { text: body.text, translatedText: body.q, choices: [{ message }] };
+    return {
+      text: body.text,
+      segments: body.segments,
+      translatedText: body.q,
+      choices: [{ message }],
+    };
   });
   const settings = { URL: server.url, MODEL: 'm', API_KEY: 'secret-key' };
   return { server, settings, ...(await open(type, settings)) };
@@ -55,6 +60,28 @@ describe.each([
   });
 });
 
+it.each([
+  ['module', { PATH: 'test/engines/fixtures/batching.js' }],
+  ['module', { PATH: 'test/engines/fixtures/batching.js', THREADS: 'true' }],
+  ...REMOTE.map((type) => [type, undefined]),
+])('%s %j answers a batch by index', async (type, settings) => {
+  const { engine } = await (settings ? open(type, { ...settings, BATCH: '5' }) : openRemote(type));
+  const segments = [' One <x1/>\n', ' ', '"7": "&lt;"'].map((text, at) => ({
+    index: at + 7,
+    text,
+  }));
+  const reply = await engine.runBatch({ ...callOf(''), segments }, new AbortController().signal);
+  expect(new Set(reply.segments)).toEqual(new Set(segments));
+});
+
+it.each([
+  ['module', { PATH: MODULE, BATCH: '2' }, /its batch export is not a function/],
+  ['pseudo', { BATCH: '2' }, /ENGINE_IT_BATCH cannot be used/],
+  ['pseudo', { NEIGHBOURS: '2' }, /ENGINE_IT_NEIGHBOURS cannot be used/],
+])('%s does not start with %j', async (type, settings, message) => {
+  await expect(open(type, settings)).rejects.toThrow(message);
+});
+
 describe.each(REMOTE)('every remote engine: %s', (type) => {
   it('opens while its server is down, and is then unavailable', async () => {
     const { server, settings } = await openRemote(type);
@@ -69,6 +96,16 @@ describe.each(REMOTE)('every remote engine: %s', (type) => {
   it('is unavailable for as long as an overloaded server asks', async () => {
     const { run } = await openRemote(type, (r) => r.writeHead(429, { 'retry-after': '2' }).end());
     await expect(run('Hello')).rejects.toMatchObject({ kind: 'unavailable', retryAfterMs: 2000 });
+  });
+
+  it('goes through HTTP_PROXY, unless NO_PROXY names the host', async () => {
+    const { server, settings } = await openRemote(type);
+    const proxy = await mockServer((_, reply) => reply.writeHead(503).end());
+    const proxied = await open(type, settings, { HTTP_PROXY: proxy.url });
+    await expect(proxied.run('Hello')).rejects.toMatchObject({ status: 503 });
+    expect(proxy.received[0].request.url.startsWith(server.url)).toBe(true);
+    const direct = await open(type, settings, { HTTP_PROXY: proxy.url, NO_PROXY: '127.0.0.1' });
+    expect(await direct.run('Hello')).toBe('Hello');
   });
 
   it("does not repeat a server's error to the caller", async () => {

@@ -39,6 +39,28 @@ describe('the libretranslate engine', () => {
     },
   );
 
+  it('sends a sentence with marks whole, and as HTML only if its stand-ins are harmed', async () => {
+    const answers = ['el { 3 } botón {1}rojo{2}', 'el botón {1}rojo', '<x1>rojo</x1> <x2></x2>'];
+    const { url, received } = await mockServer(({ body }) =>
+      body ? { translatedText: answers.shift() } : [{ code: 'en', targets: ['es'] }],
+    );
+    const { run } = await open('libretranslate', { URL: url });
+    const source = '<x1>red</x1> <x2/>';
+    expect(await run(source)).toBe('el <x2/> botón <x1>rojo</x1>');
+    expect(await run(source)).toBe('<x1>rojo</x1> <x2/>');
+    expect(received.slice(1).map(({ body }) => `${body.format} ${body.q}`)).toEqual([
+      'text {1}red{2} {3}',
+      'text {1}red{2} {3}',
+      `html ${source}`,
+    ]);
+  });
+
+  it('waits a minute after a 429, since each counts towards a ban', async () => {
+    const { url } = await mockServer((_, reply) => reply.writeHead(429).end());
+    const { run } = await open('libretranslate', { URL: url, PAIRS: 'en:es' });
+    await expect(run('Hello')).rejects.toMatchObject({ kind: 'unavailable', retryAfterMs: 60_000 });
+  });
+
   it('learns the pairs later when the server was down at the start', async () => {
     const { url, state } = await startServer();
     state.up = false;

@@ -12,7 +12,7 @@ afterEach(async () => {
 });
 
 /** Opens one engine for the length of a test. `settings` are the suffixes of its variables. */
-export async function open(type: string, settings: Record<string, string> = {}) {
+export async function open(type: string, settings: Record<string, string> = {}, others = {}) {
   const variables = Object.entries({ TYPE: type, ...settings }).map(([suffix, value]) => [
     `ENGINE_IT_${suffix}`,
     value,
@@ -22,11 +22,11 @@ export async function open(type: string, settings: Record<string, string> = {}) 
   const { Env } = await import(`${root}/platform/settings/env.js`);
   const { openEngines } = await import(`${root}/engines/open-engines.js`);
   const [opened]: OpenEngine[] = await openEngines(
-    new Env({ ENGINES: 'it', ...Object.fromEntries(variables) }),
+    new Env({ ENGINES: 'it', ...Object.fromEntries(variables), ...others }),
   );
   cleanups.push(() => opened.engine.close());
   const run = (text: string, fields: Partial<EngineCall> = {}, signal = neverAborted()) =>
-    opened.engine.run(callOf(text, fields), signal);
+    opened.engine.run(callOf(text, fields), signal).then((result) => result.text);
   return { ...opened, run };
 }
 

@@ -56,7 +56,11 @@ it('runs and bills only what is missing, through another node, with segments in 
   expect(body).toMatchObject({ resumedFrom: first.id, partial: false, reason: null });
   expect(body.text).toBe(TEXT.toUpperCase());
   expect(reusedIn(body)).toEqual([0, 1, 2, 3]);
-  expect(body.usage).toEqual({ inputCharacters: 12, outputCharacters: 12, reusedCharacters: 24 });
+  expect(body.usage).toMatchObject({
+    inputCharacters: 12,
+    outputCharacters: 12,
+    reusedCharacters: 24,
+  });
   expect(indexesOf(engine.calls)).toEqual([0, 1, 2, 3, 4, 5]);
   expect(await billsOf(first.id, body.id)).toEqual([24, 12]);
 });

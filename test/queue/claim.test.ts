@@ -13,7 +13,7 @@ it('gives ten simultaneous claims ten different segments, and lets a cancel pass
   const [claimed, commit] = [times(10, gate), gate()];
   const claims = claimed.map(({ open }) =>
     core.database.transaction(async (db) => {
-      open((await claim(db, ORDER)).segments);
+      open((await claim(db, ORDER)).calls.flatMap(({ segments }) => segments));
       await commit.opened;
     }),
   );
@@ -34,7 +34,7 @@ it('reads as few rows with 200,000 unsettled rows as with none', async () => {
     const idle = await core.rowsRead((db) => probe(db, [ORDER]));
     const id = await core.admit(100);
     const busy = await core.rowsRead(async (db) => {
-      expect((await claim(db, { ...ORDER, slots: 10 })).segments).toHaveLength(10);
+      expect((await claim(db, { ...ORDER, slots: 10 })).calls).toHaveLength(10);
     });
     await core.closer.close(id, 'cancelled');
     await core.closer.catchUp();
@@ -99,8 +99,8 @@ it.each([
   await core.claim(1);
   await core.expireLeases();
   await end(id);
-  const { segments, closedRequestIds } = await core.queue.claim({ ...ORDER, slots: 10 });
-  expect({ segments, closedRequestIds }).toEqual({ segments: [], closedRequestIds: [id] });
+  const { calls, closedRequestIds } = await core.queue.claim({ ...ORDER, slots: 10 });
+  expect({ calls, closedRequestIds }).toEqual({ calls: [], closedRequestIds: [id] });
   expect(await core.db.count("segments WHERE status = 'dropped'")).toBe(3);
 });
 

@@ -63,7 +63,8 @@ export class Core {
   }
 
   async claim(slots, order = {}) {
-    return (await this.queue.claim({ ...ORDER, slots, ...order })).segments;
+    const { calls } = await this.queue.claim({ ...ORDER, slots, ...order });
+    return calls.flatMap(({ segments }) => segments);
   }
 
   finish(leases, result = 'HELLO') {

@@ -1,5 +1,6 @@
 import type { Database } from '../../database/database.js';
-import { amountOf } from '../policy.js';
+import { Priced } from '../../database/entities/price.entity.js';
+import { amountOf, Unit } from '../policy.js';
 import type { Findings } from './findings.js';
 
 const PAGE_RECORDS = 5000;
@@ -13,17 +14,8 @@ export interface LedgerScan {
   days: Map<string, [first: number, last: number]>;
 }
 
-type Row = Record<
-  | 'sequence'
-  | 'requestId'
-  | 'day'
-  | 'inputCharacters'
-  | 'outputCharacters'
-  | 'inputMicrosPerMillion'
-  | 'outputMicrosPerMillion'
-  | 'amountMicros',
-  string
->;
+type Row = Record<'sequence' | 'requestId' | 'day' | 'amountMicros' | Unit, string> &
+  Omit<Priced, 'currency'>;
 
 /** Checks the number and the amount of every record that is settled now. */
 export async function checkRecords(database: Database, findings: Findings): Promise<LedgerScan> {
@@ -62,6 +54,8 @@ function readPage(database: Database, after: number, upTo: number): Promise<Row[
       `SELECT sequence, request_id AS requestId, DATE(requested_at) AS day,
        input_characters AS inputCharacters, input_micros_per_million AS inputMicrosPerMillion,
        output_characters AS outputCharacters, output_micros_per_million AS outputMicrosPerMillion,
+       input_tokens AS inputTokens, input_micros_per_million_tokens AS inputMicrosPerMillionTokens,
+       output_tokens AS outputTokens, output_micros_per_million_tokens AS outputMicrosPerMillionTokens,
        amount_micros AS amountMicros
      FROM metering_records WHERE sequence > :after AND sequence <= :upTo
      ORDER BY sequence LIMIT ${PAGE_RECORDS}`,
@@ -76,15 +70,11 @@ function reportMissing(from: number, to: number, findings: Findings): void {
 }
 
 function checkAmount(row: Row, findings: Findings): void {
-  const amount = amountOf({
-    ...row,
-    inputCharacters: Number(row.inputCharacters),
-    outputCharacters: Number(row.outputCharacters),
-  });
+  const amount = amountOf(row);
   if (amount === BigInt(row.amountMicros)) return;
   findings.add(
     'amount',
     `Record ${row.sequence} (request ${row.requestId}) has amount_micros ${row.amountMicros}, ` +
-      `but its characters and prices give ${amount}.`,
+      `but its ${Number(row.inputTokens) + Number(row.outputTokens) > 0 ? 'characters, tokens' : 'characters'} and prices give ${amount}.`,
   );
 }

@@ -11,6 +11,8 @@ const DAY_COLUMNS = [
   'requests',
   'input_characters',
   'output_characters',
+  'input_tokens',
+  'output_tokens',
   'amount_micros',
   'first_sequence',
   'last_sequence',

@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { stringify } from 'csv-stringify';
 import type { Reader, ShownRecord } from './ledger.service.js';
 
+/** New columns go last, since readers may go by position. */
 const COLUMNS: (keyof ShownRecord)[] = [
   'requestId',
   'accountId',
@@ -21,6 +22,10 @@ const COLUMNS: (keyof ShownRecord)[] = [
   'currency',
   'requestedAt',
   'settledAt',
+  'inputTokens',
+  'outputTokens',
+  'inputMicrosPerMillionTokens',
+  'outputMicrosPerMillionTokens',
 ];
 
 /** RFC 4180, at the pace of the reader. No cell can be taken for a formula. */

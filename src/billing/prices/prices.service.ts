@@ -9,12 +9,19 @@ import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/htt
 import { MustBe } from '../../platform/rules.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
+import { Optional } from '../../platform/http/parameters.js';
 
-/** At 15 digits, the amount of the largest request still fits 64 bits. */
-const IsMicros = MustBe(
-  'a string of at most 15 digits, such as "20000000" for 20 a million characters',
-  (value) => ['string', 'number'].includes(typeof value) && /^\d{1,15}$/.test(String(value)),
-);
+/** At so many digits, the amount of the largest request still fits 64 bits. */
+const IsMicros = isMicrosOf('characters', 15);
+const IsTokenMicros = isMicrosOf('tokens', 13);
+
+function isMicrosOf(unit: string, digits: number): PropertyDecorator {
+  const pattern = new RegExp(`^\\d{1,${digits}}$`);
+  return MustBe(
+    `a string of at most ${digits} digits, such as "20000000" for 20 a million ${unit}`,
+    (value) => ['string', 'number'].includes(typeof value) && pattern.test(String(value)),
+  );
+}
 
 export class NewPrice {
   @ApiProperty({ type: String, example: '20000000' })
@@ -24,6 +31,14 @@ export class NewPrice {
   @ApiProperty({ type: String, example: '0' })
   @IsMicros
   outputMicrosPerMillion!: string | number;
+
+  @Optional({ type: String, default: '0' })
+  @IsTokenMicros
+  inputMicrosPerMillionTokens?: string | number;
+
+  @Optional({ type: String, default: '0' })
+  @IsTokenMicros
+  outputMicrosPerMillionTokens?: string | number;
 }
 
 /** The first price fixes it, since totals can add amounts up only while they have one currency. */
@@ -51,12 +66,7 @@ export class PricesService {
     }
     const clash = await this.currencyClash();
     if (clash) throw invalidRequest(clash);
-    const price: Price = {
-      engine,
-      inputMicrosPerMillion: BigInt(fields.inputMicrosPerMillion).toString(),
-      outputMicrosPerMillion: BigInt(fields.outputMicrosPerMillion).toString(),
-      currency: this.settings.currency,
-    };
+    const price: Price = { engine, ...ratesOf(fields), currency: this.settings.currency };
     await this.database.run((db) => db.prices.upsert(price));
     return price;
   }
@@ -72,11 +82,7 @@ export class PricesService {
   async current(db: Connection, engine: string): Promise<Priced> {
     const prices = await db.prices.list();
     const price = prices.find((candidate) => candidate.engine === engine);
-    return {
-      inputMicrosPerMillion: price?.inputMicrosPerMillion ?? '0',
-      outputMicrosPerMillion: price?.outputMicrosPerMillion ?? '0',
-      currency: prices[0]?.currency ?? this.settings.currency,
-    };
+    return { ...ratesOf(price), currency: prices[0]?.currency ?? this.settings.currency };
   }
 
   private async currencyClash(): Promise<string | undefined> {
@@ -85,4 +91,14 @@ export class PricesService {
     if (stored === currency) return undefined;
     return `CURRENCY is ${currency}, but this database has prices in ${stored}. One ledger has one currency.`;
   }
+}
+
+function ratesOf(price: Partial<NewPrice> = {}): Omit<Priced, 'currency'> {
+  const rate = (name: keyof NewPrice): string => BigInt(price[name] ?? 0).toString();
+  return {
+    inputMicrosPerMillion: rate('inputMicrosPerMillion'),
+    outputMicrosPerMillion: rate('outputMicrosPerMillion'),
+    inputMicrosPerMillionTokens: rate('inputMicrosPerMillionTokens'),
+    outputMicrosPerMillionTokens: rate('outputMicrosPerMillionTokens'),
+  };
 }

@@ -53,6 +53,8 @@ function sumsOf(row: Record<string, string>): Sums {
     lateSegments: Number(row.late_segments),
     inputCharacters: Number(row.input_characters),
     outputCharacters: Number(row.output_characters),
+    inputTokens: Number(row.input_tokens),
+    outputTokens: Number(row.output_tokens),
     amountMicros: String(row.amount_micros),
   };
 }

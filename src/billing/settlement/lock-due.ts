@@ -2,16 +2,14 @@ import type { Connection } from '../../database/connection.js';
 import { StoredRequest } from '../../database/entities/request.entity.js';
 import type { NewRecord } from '../../database/repositories/metering-record.repository.js';
 import { NOW } from '../../database/sql.js';
+import { Unit } from '../policy.js';
 
 const BATCH_REQUESTS = 200;
 /** Keeps a transaction near a tenth of a second. A larger request goes alone. */
 const BATCH_SEGMENTS = 5000;
 
 /** What a bill adds to its request. */
-export type Sums = Pick<
-  NewRecord,
-  'billedSegments' | 'lateSegments' | 'inputCharacters' | 'outputCharacters' | 'amountMicros'
->;
+export type Sums = Pick<NewRecord, 'billedSegments' | 'lateSegments' | Unit | 'amountMicros'>;
 
 export type DueRequest = Omit<NewRecord, keyof Sums> & { reservedCharacters: number };
 
@@ -46,5 +44,7 @@ const COPIED: (keyof DueRequest & keyof StoredRequest)[] = [
   'reservedCharacters',
   'inputMicrosPerMillion',
   'outputMicrosPerMillion',
+  'inputMicrosPerMillionTokens',
+  'outputMicrosPerMillionTokens',
   'currency',
 ];

@@ -6,6 +6,8 @@ export class AdminUsageQuery extends IntersectionType(Period, OneAccount) {}
 export class Totals {
   @ApiProperty() inputCharacters!: number;
   @ApiProperty() outputCharacters!: number;
+  @ApiProperty() inputTokens!: number;
+  @ApiProperty() outputTokens!: number;
   @ApiProperty() requests!: number;
   @ApiProperty({ example: '340' }) amountMicros!: string;
 }

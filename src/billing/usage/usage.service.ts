@@ -53,11 +53,12 @@ function readLines(db: Connection, from: string, to: string, id?: string): Promi
   return db.query<Line[]>(
     `SELECT 'yes' AS settled, account_id AS accountId, day AS date, engine, key_id AS keyId,
        requests, input_characters AS inputCharacters, output_characters AS outputCharacters,
-       amount_micros AS amountMicros
+       input_tokens AS inputTokens, output_tokens AS outputTokens, amount_micros AS amountMicros
      FROM usage_days WHERE day >= :from AND day < :to ${account}
      UNION ALL
      SELECT 'no', account_id, day, engine, key_id,
-       COUNT(*), SUM(input_characters), SUM(output_characters), SUM(amount_micros)
+       COUNT(*), SUM(input_characters), SUM(output_characters),
+       SUM(input_tokens), SUM(output_tokens), SUM(amount_micros)
      FROM (
        SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, ${billColumns('r', 's')}
        FROM requests r LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
@@ -74,6 +75,8 @@ function totalOf(lines: Line[]): Totals {
   return {
     inputCharacters: Number(sum('inputCharacters')),
     outputCharacters: Number(sum('outputCharacters')),
+    inputTokens: Number(sum('inputTokens')),
+    outputTokens: Number(sum('outputTokens')),
     requests: Number(sum('requests')),
     amountMicros: String(sum('amountMicros')),
   };

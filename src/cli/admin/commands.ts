@@ -54,7 +54,9 @@ function addPrices(prices: Command): void {
     .command('set <engine>')
     .description("set an engine's price for the requests admitted from now on")
     .requiredOption('--input-micros-per-million <n>', '20000000 is 20 a million input characters')
-    .requiredOption('--output-micros-per-million <n>', 'likewise, for output characters');
+    .requiredOption('--output-micros-per-million <n>', 'likewise, for output characters')
+    .option('--input-micros-per-million-tokens <n>', 'added for input tokens; 0 by default')
+    .option('--output-micros-per-million-tokens <n>', 'likewise, for output tokens');
   runs('setPrice', set);
   runs('listPrices', prices.command('list').description('an engine without a price is free'));
 }

@@ -12,15 +12,28 @@ const COLUMNS: Columns<Price> = {
   CURRENCY: 'currency',
 };
 
+const TOKEN_COLUMNS: Columns<Price> = {
+  'INPUT/MILLION TOKENS': (price) => inUnits(price.inputMicrosPerMillionTokens),
+  'OUTPUT/MILLION TOKENS': (price) => inUnits(price.outputMicrosPerMillionTokens),
+};
+
+function tableOf(prices: Price[]): string[] {
+  const hasTokens = prices.some(
+    (price) =>
+      price.inputMicrosPerMillionTokens !== '0' || price.outputMicrosPerMillionTokens !== '0',
+  );
+  return table(prices, { ...COLUMNS, ...(hasTokens && TOKEN_COLUMNS) });
+}
+
 export async function listPrices(session: Session): Promise<void> {
   const list = await (await openPrices(session)).list(WHOLE_LIST);
-  session.answer(list, table(list.data, COLUMNS));
+  session.answer(list, tableOf(list.data));
 }
 
 export async function setPrice(session: Session, engine: string, given: object): Promise<void> {
   const fields = checkFields(NewPrice, given);
   const price = await (await openPrices(session)).set(engine, fields);
-  session.answer(price, table([price], COLUMNS));
+  session.answer(price, tableOf([price]));
 }
 
 /** Refuses a CURRENCY that is not the database's, as the start of an API node does. */

@@ -16,6 +16,10 @@ export async function showUsage(session: Session, options: Options): Promise<voi
     INPUT: 'inputCharacters',
     OUTPUT: 'outputCharacters',
     [report.currency]: (row) => inUnits(row.amountMicros),
+    ...(report.inputTokens + report.outputTokens > 0 && {
+      'INPUT TOKENS': 'inputTokens',
+      'OUTPUT TOKENS': 'outputTokens',
+    }),
   };
   const tables = [
     table([report], { FROM: 'from', BEFORE: 'to', FINAL: 'final', ...totals }),

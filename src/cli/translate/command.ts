@@ -1,9 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { NEWLINE_MODES } from '../../documents/document.js';
+import { NEWLINE_MODES, PACK_MODES } from '../../documents/document.js';
 import { FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
-import { MAX_DEADLINE_MS, MIN_DEADLINE_MS } from '../../requests/submission.js';
+import {
+  DEFAULT_SEGMENT_CHARACTERS,
+  MAX_DEADLINE_MS,
+  MIN_DEADLINE_MS,
+} from '../../requests/submission.js';
 import type { TranslateOptions } from './jobs.js';
+import { FORMALITIES } from '../../engines/engine.js';
 
 const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
 
@@ -12,11 +17,18 @@ export function addTranslateCommand(program: Command): void {
     .command('translate')
     .description('translate files through a running server')
     .argument('[file...]', 'one goes to standard output, several to NAME.LANGUAGE.EXT', ['-'])
-    .requiredOption('--to <language>', 'the target language, such as es or pt-BR', language)
+    .option('--to <language>', 'the target language, such as es or pt-BR', language)
     .option('--from <language>', 'the source language; detected by default', language)
     .addOption(new Option('--format <format>', 'by default, by the extension').choices(FORMATS))
     .option('--charset <name>', "the input's encoding; detected by default")
     .addOption(new Option('--newlines <mode>', 'join reads wrapped text').choices(NEWLINE_MODES))
+    .option('--instruction <text>', 'guides the translation; without --to, it is the task')
+    .option('--context <text>', 'informs the work, and is not translated')
+    .addOption(new Option('--formality <level>', 'the register').choices(FORMALITIES))
+    .addOption(
+      new Option('--pack <mode>', 'document fills segments across paragraphs').choices(PACK_MODES),
+    )
+    .option('--max-segment-characters <n>', `${DEFAULT_SEGMENT_CHARACTERS} by default`, wholeNumber)
     .option('--engine <name>', "by default, the server's choice")
     .option('--deadline <seconds>', 'how long each file may take', seconds, MAX_SECONDS)
     .addOption(new Option('-o, --output <file>', 'where one file goes').conflicts('outputDir'))
@@ -24,7 +36,10 @@ export function addTranslateCommand(program: Command): void {
     .option('--force', 'replace output files that exist, but never an input')
     .option('--url <url>', 'the server; by default FANFOLD_URL, or the local "fanfold up"')
     .option('--key <key>', 'by default FANFOLD_KEY, or the first key of "fanfold up"')
-    .action(async (files: string[], options: TranslateOptions) => {
+    .action(async (files: string[], options: TranslateOptions, command: Command) => {
+      if (options.to === undefined && !options.instruction?.trim()) {
+        command.error("error: required option '--to <language>' not specified, nor --instruction");
+      }
       const { translate } = await import('./translate.js');
       await translate(files, options);
     });
@@ -34,6 +49,11 @@ function language(text: string): string {
   const tag = canonicalLanguage(text);
   if (tag) return tag;
   throw new InvalidArgumentError('Give a BCP 47 language tag, such as en or pt-BR.');
+}
+
+function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number.');
 }
 
 function seconds(text: string): number {

@@ -1,14 +1,17 @@
 import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
-import type { NewlineMode } from '../../documents/document.js';
+import type { NewlineMode, PackMode } from '../../documents/document.js';
 import { type Format, formatOfFile } from '../../documents/formats/index.js';
 import { Failure, UsageError } from '../failure.js';
+import { Guidance } from '../../engines/engine.js';
 
 /** The name of standard input or output. */
 export const STDIO = '-';
 
-export interface TranslateOptions {
-  to: string;
+export interface TranslateOptions extends Guidance {
+  to?: string;
+  pack?: PackMode;
+  maxSegmentCharacters?: number;
   from?: string;
   format?: Format;
   charset?: string;
@@ -53,7 +56,7 @@ export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
   return jobs;
 }
 
-function outputOf(input: string, { to, outputDir }: TranslateOptions): string {
+function outputOf(input: string, { to = 'result', outputDir }: TranslateOptions): string {
   const { dir, name, ext } = parse(input);
   return join(outputDir ?? dir, `${name}.${to}${ext}`);
 }

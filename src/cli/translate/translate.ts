@@ -11,6 +11,7 @@ import { complain, printable } from '../output.js';
 import { Client, type Listener, Refusal, type Upload } from './client.js';
 import { findServer } from './find-server.js';
 import { type Job, orFail, planJobs, STDIO, type TranslateOptions } from './jobs.js';
+import { DocumentError } from '../../documents/document.js';
 
 /** These refusals concern one file, so the run goes on. Any other would hit the next file too. */
 const PER_FILE_REFUSALS = ['unreadable_document', 'too_large', 'unsupported_language'];
@@ -23,14 +24,16 @@ export async function translate(files: string[], options: TranslateOptions): Pro
   for (const job of planJobs(files, options)) {
     const name = job.input === STDIO ? 'standard input' : job.input;
     try {
-      const upload = await uploadOf(job, options);
-      const result = await submit(client, upload, name);
+      const bytes = await read(job);
+      const result = await submit(client, await uploadOf(bytes, job, options), name);
       if (result.partial) {
         process.exitCode = EXIT.failure;
         for (const line of describeMissing(result)) complain(`${name}: ${line}`);
       }
-      write(job, byteOrderMark(upload.bytes, job) + String(result.text));
-    } catch (error) {
+      write(job, byteOrderMark(bytes, job) + String(result.text));
+    } catch (thrown) {
+      const error =
+        thrown instanceof DocumentError ? new Refusal(thrown.code, thrown.message) : thrown;
       if (error instanceof Failure) error.message = `${name}: ${error.message}`;
       if (!(error instanceof Refusal && PER_FILE_REFUSALS.includes(error.code))) throw error;
       process.exitCode = report(error);
@@ -38,22 +41,41 @@ export async function translate(files: string[], options: TranslateOptions): Pro
   }
 }
 
-async function uploadOf({ input, format }: Job, options: TranslateOptions): Promise<Upload> {
-  const { to, from, engine, newlines, deadline, charset } = options;
-  return {
-    bytes:
-      input === STDIO ? await buffer(process.stdin) : orFail('read it', () => readFileSync(input)),
-    contentType: `text/plain${charset === undefined ? '' : `; charset=${charset}`}`,
-    fields: {
-      format,
-      sourceLang: from,
-      targetLang: to,
-      engine,
-      newlines,
-      deadlineMs: Math.round(deadline * 1000),
-      fallback: 'source',
-    },
+async function read({ input }: Job): Promise<Buffer> {
+  return input === STDIO ? buffer(process.stdin) : orFail('read it', () => readFileSync(input));
+}
+
+async function uploadOf(
+  bytes: Buffer,
+  { format }: Job,
+  options: TranslateOptions,
+): Promise<Upload> {
+  const { to, from, engine, newlines, deadline, charset, instruction, context } = options;
+  const { formality, pack, maxSegmentCharacters } = options;
+  const fields = {
+    format,
+    sourceLang: from,
+    targetLang: to,
+    engine,
+    newlines,
+    formality,
+    pack,
+    maxSegmentCharacters,
+    deadlineMs: Math.round(deadline * 1000),
+    fallback: 'source',
   };
+  if (instruction === undefined && context === undefined) {
+    return { bytes, contentType: `text/plain${charset ? `; charset=${charset}` : ''}`, fields };
+  }
+  // These can be too long for a URL, and proxies would log them.
+  const { decode } = await import('../../documents/decode.js');
+  const json = JSON.stringify({
+    ...fields,
+    instruction,
+    context,
+    text: decode(bytes, format, charset),
+  });
+  return { bytes: Buffer.from(json), contentType: 'application/json', fields: {} };
 }
 
 /** Shows progress on a terminal, and cancels the request at Ctrl-C. */

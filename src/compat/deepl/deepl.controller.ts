@@ -12,12 +12,15 @@ import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
 import type { NewRequest } from '../../requests/http/request-fields.dto.js';
 import { Deliveries } from '../deliveries.js';
 import { RefusesWith, TakesBody } from '../docs.js';
-import { Languages } from '../languages.js';
+import { Language, Languages } from '../languages.js';
 import { readParameters } from '../parameters.js';
 import { Translator } from '../translator.js';
 import { DeeplTranslation, LanguagesV2Query, LanguagesV3Query } from './deepl.dto.js';
 import { DeeplFilter } from './deepl.filter.js';
 import { DeeplGuard } from './deepl.guard.js';
+import { Needs } from '../../engines/catalog/features.js';
+import { FORMALITIES } from '../../engines/engine.js';
+import { MAX_GUIDANCE_CHARACTERS } from '../../requests/submission.js';
 
 /** The protocol has no way to say that there is no limit. */
 const NO_LIMIT = 1_000_000_000_000;
@@ -26,6 +29,20 @@ const SPLITTING: Record<string, NewRequest> = {
   nonewlines: { newlines: 'join' },
   0: { newlines: 'join', maxSegmentCharacters: MAX_SEGMENT_CHARACTERS },
 };
+
+function guidanceOf({
+  context,
+  custom_instructions,
+  formality,
+}: DeeplTranslation): Omit<Needs, 'targetLang'> {
+  const firstCharacters = [...(context ?? '').slice(0, 2 * MAX_GUIDANCE_CHARACTERS)];
+  return {
+    instruction: [custom_instructions ?? []].flat().join('\n').toWellFormed(),
+    context: firstCharacters.slice(0, MAX_GUIDANCE_CHARACTERS).join('').toWellFormed(),
+    formality: FORMALITIES.find((known) => formality?.endsWith(known)),
+    formalityIsHint: formality?.startsWith('prefer_'),
+  };
+}
 
 @ApiTags('DeepL')
 @ApiSecurity('deepl')
@@ -55,6 +72,7 @@ export class DeeplController {
     const given = checkFields(DeeplTranslation, await readParameters(response.req));
     const call = {
       ...SPLITTING[String(given.split_sentences)],
+      ...guidanceOf(given),
       text: [given.text].flat(),
       format: given.tag_handling,
       sourceLang: canonicalLanguage(given.source_lang ?? ''),
@@ -89,7 +107,11 @@ export class DeeplController {
   async listV2(@Query() { type }: LanguagesV2Query): Promise<object[]> {
     return (await this.usable())
       .filter((language) => (type === 'target' ? language.asTarget : language.asSource))
-      .map(({ code, name }) => ({ language: code.toUpperCase(), name, supports_formality: false }));
+      .map(({ code, name, formality }) => ({
+        language: code.toUpperCase(),
+        name,
+        supports_formality: formality,
+      }));
   }
 
   @Get('v3/languages')
@@ -97,24 +119,25 @@ export class DeeplController {
   @ApiOkResponse({ description: '`[{lang, name, usable_as_source, usable_as_target, …}]`' })
   // eslint-disable-next-line @typescript-eslint/no-unused-vars -- declared so that it is checked
   async listV3(@Query() _query: LanguagesV3Query): Promise<object[]> {
-    return (await this.usable()).map(({ code, name, asSource, asTarget }) => ({
+    return (await this.usable()).map(({ code, name, asSource, asTarget, formality }) => ({
       lang: code,
       name,
       usable_as_source: asSource,
       usable_as_target: asTarget,
       status: 'stable',
-      features: {},
+      features: formality ? { formality: { status: 'stable' } } : {},
     }));
   }
 
   /** In this protocol only a target has variants. */
   private async usable(): Promise<
-    { code: string; name: string; asSource: boolean; asTarget: boolean }[]
+    (Omit<Language, 'targets'> & { asSource: boolean; asTarget: boolean })[]
   > {
     const languages = await this.languages.list();
     const allTargets = new Set(languages.flatMap(({ targets }) => targets));
-    return languages.map(({ code, name, targets }) => ({
+    return languages.map(({ code, name, targets, formality }) => ({
       code,
+      formality,
       name,
       asSource: targets.length > 0 && code === baseLanguage(code),
       asTarget: allTargets.has(code),

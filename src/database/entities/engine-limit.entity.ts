@@ -11,6 +11,10 @@ export class EngineLimit {
   @Column({ ...time('next_call_at'), precision: 6 })
   nextCallAt!: Date;
 
+  /** Likewise for the tokens of those calls. */
+  @Column(nullable({ ...time('next_token_at'), precision: 6 }))
+  nextTokenAt!: Date | null;
+
   /** The rate that workers have found from the upstream's 429s. */
   @Column({ name: 'learned_per_second', type: 'double', nullable: true })
   learnedPerSecond!: number | null;

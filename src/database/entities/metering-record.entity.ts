@@ -59,6 +59,14 @@ export class MeteringRecord extends Priced {
   @Column(count('output_characters'))
   outputCharacters!: number;
 
+  @ApiProperty()
+  @Column({ ...count('input_tokens'), default: 0 })
+  inputTokens!: number;
+
+  @ApiProperty()
+  @Column({ ...count('output_tokens'), default: 0 })
+  outputTokens!: number;
+
   @ApiProperty({ example: '340' })
   @Column(micros('amount_micros'))
   amountMicros!: string;

@@ -12,6 +12,14 @@ export abstract class Priced {
   @Column(micros('output_micros_per_million'))
   outputMicrosPerMillion!: string;
 
+  @ApiProperty({ example: '0', description: 'Added to the price of the characters.' })
+  @Column({ ...micros('input_micros_per_million_tokens'), default: 0 })
+  inputMicrosPerMillionTokens!: string;
+
+  @ApiProperty({ example: '0' })
+  @Column({ ...micros('output_micros_per_million_tokens'), default: 0 })
+  outputMicrosPerMillionTokens!: string;
+
   @ApiProperty({ example: 'USD' })
   @Column(ascii('currency', 3))
   currency!: string;

@@ -1,6 +1,10 @@
 import { Column, Entity } from 'typeorm';
 import { ascii, engineName } from './columns.js';
 
+/** What a request may send besides its text. A `task` is an instruction with no target language. */
+export const FEATURES = ['instruction', 'task', 'context', 'formality'] as const;
+export type Feature = (typeof FEATURES)[number];
+
 @Entity('engines')
 export class PublishedEngine {
   @Column({ ...engineName('name'), primary: true })
@@ -23,6 +27,10 @@ export class PublishedEngine {
 
   @Column({ type: 'boolean' })
   shield!: boolean;
+
+  /** A comma list. */
+  @Column({ ...ascii('features', 255), default: '' })
+  features!: string;
 
   /** Its position in the worker's `ENGINES`, which decides the default engine. */
   @Column({ type: 'int', select: false })

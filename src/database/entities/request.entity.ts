@@ -55,6 +55,10 @@ export class StoredRequest extends Priced {
   @Column({ type: 'text', select: false })
   params!: string;
 
+  /** JSON of its instruction, context and formality. Null if it has none. */
+  @Column({ type: 'mediumtext', nullable: true, select: false })
+  guidance!: string | null;
+
   /** All that lies between the segments. Null when the caller split the text. */
   @Column({ type: 'mediumtext', nullable: true, select: false })
   layout!: string | null;

@@ -52,6 +52,13 @@ export class Segment {
   @Column({ name: 'output_characters', type: 'int', default: 0 })
   outputCharacters!: number;
 
+  /** Its share of the tokens of the call that gave its result. */
+  @Column({ name: 'input_tokens', type: 'int', default: 0 })
+  inputTokens!: number;
+
+  @Column({ name: 'output_tokens', type: 'int', default: 0 })
+  outputTokens!: number;
+
   @Column(nullable(ascii('error_code', 64)))
   errorCode!: string | null;
 
@@ -78,6 +85,10 @@ export class Segment {
   /** How often the engine has turned it away without using up an attempt. */
   @Column({ type: 'int', default: 0 })
   deferrals!: number;
+
+  /** The most segments that its next call may hold, after a larger call has failed. */
+  @Column({ name: 'batch_limit', type: 'int', nullable: true })
+  batchLimit!: number | null;
 
   /** Set in a resume, if the request before it runs and bills this segment. */
   @Column({ name: 'reused_characters', type: 'int', nullable: true })

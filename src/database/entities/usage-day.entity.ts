@@ -27,6 +27,12 @@ export class UsageDay {
   @Column(count('output_characters'))
   outputCharacters!: number;
 
+  @Column({ ...count('input_tokens'), default: 0 })
+  inputTokens!: number;
+
+  @Column({ ...count('output_tokens'), default: 0 })
+  outputTokens!: number;
+
   @Column({ name: 'amount_micros', type: 'decimal', precision: 38, scale: 0 })
   amountMicros!: string;
 

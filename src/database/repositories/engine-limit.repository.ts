@@ -11,11 +11,7 @@ export interface LimitState {
 
 export class EngineLimitRepository extends Repository {
   async lock(engine: string): Promise<LimitState> {
-    await this.sql.execute(
-      `INSERT INTO engine_limits (engine, next_call_at, cuts) VALUES (:engine, ${NOW}, 0)
-       ON DUPLICATE KEY UPDATE cuts = cuts`,
-      { engine },
-    );
+    await this.lockRow(engine);
     // Read after the lock is held: a statement's clock stands still while it waits.
     const [row] = await this.sql.query<[LimitState]>(
       `SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), next_call_at) / 1000 AS nextCallInMs,
@@ -37,11 +33,35 @@ export class EngineLimitRepository extends Repository {
     );
   }
 
+  /** Takes the next `ms` of tokens, and returns how long from now they start. */
+  async bookTokens(engine: string, ms: number): Promise<number> {
+    await this.lockRow(engine);
+    const start = 'GREATEST(COALESCE(next_token_at, next_call_at), UTC_TIMESTAMP(6))';
+    const [{ waitUs }] = await this.sql.query<[{ waitUs: string }]>(
+      `SELECT TIMESTAMPDIFF(MICROSECOND, UTC_TIMESTAMP(6), ${start}) AS waitUs
+       FROM engine_limits WHERE engine = :engine`,
+      { engine },
+    );
+    await this.sql.execute(
+      `UPDATE engine_limits SET next_token_at = ${start} + INTERVAL :us MICROSECOND WHERE engine = :engine`,
+      { engine, us: Math.ceil(ms * 1000) },
+    );
+    return Number(waitUs) / 1000;
+  }
+
   async cut(engine: string, learnedPerSecond: number, cuts: number): Promise<void> {
     await this.sql.execute(
       `UPDATE engine_limits SET learned_per_second = :learnedPerSecond, cuts = :cuts, cut_at = ${NOW}
        WHERE engine = :engine`,
       { engine, learnedPerSecond, cuts },
+    );
+  }
+
+  private async lockRow(engine: string): Promise<void> {
+    await this.sql.execute(
+      `INSERT INTO engine_limits (engine, next_call_at, cuts) VALUES (:engine, ${NOW}, 0)
+       ON DUPLICATE KEY UPDATE cuts = cuts`,
+      { engine },
     );
   }
 }

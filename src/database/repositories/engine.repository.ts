@@ -1,9 +1,10 @@
 import { isLiveWorker } from '../conditions.js';
-import { PublishedEngine } from '../entities/published-engine.entity.js';
+import { Feature, FEATURES, PublishedEngine } from '../entities/published-engine.entity.js';
 import { NOW, Repository } from '../sql.js';
 
 /** A published engine, with what its workers have lately reported. */
-export interface ListedEngine extends Omit<PublishedEngine, 'position'> {
+export interface ListedEngine extends Omit<PublishedEngine, 'position' | 'features'> {
+  features: Feature[];
   available: boolean;
   /** Of all its live workers together. Null if it has none. */
   slots: number | null;
@@ -23,8 +24,9 @@ export class EngineRepository extends Repository {
   async list(): Promise<ListedEngine[]> {
     const liveSlots = `IF(${isLiveWorker('w')}, slots, NULL)`;
     // A worker that has measured nothing yet counts with the others' rate for each slot.
-    const rows = await this.sql.query<(Omit<ListedEngine, 'pairs'> & { pairs: string })[]>(
-      `SELECT name, type, pairs, needs_languages AS needsLanguages, shield,
+    type Row = Omit<ListedEngine, 'pairs' | 'features'> & { pairs: string; features: string };
+    const rows = await this.sql.query<Row[]>(
+      `SELECT name, type, pairs, needs_languages AS needsLanguages, shield, features,
          engine IS NOT NULL AS available, slots, segmentsPerSecond, callMs
        FROM engines LEFT JOIN (
          SELECT engine, AVG(call_ms) AS callMs, SUM(${liveSlots}) + 0e0 AS slots,
@@ -37,6 +39,7 @@ export class EngineRepository extends Repository {
       pairs: JSON.parse(row.pairs) as ListedEngine['pairs'],
       needsLanguages: Boolean(row.needsLanguages),
       shield: Boolean(row.shield),
+      features: FEATURES.filter((feature) => row.features.split(',').includes(feature)),
       available: Number(row.available) === 1,
     }));
   }

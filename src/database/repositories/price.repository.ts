@@ -6,7 +6,9 @@ export class PriceRepository extends Repository {
   list(): Promise<Price[]> {
     return this.sql.query(
       `SELECT input_micros_per_million AS inputMicrosPerMillion,
-         output_micros_per_million AS outputMicrosPerMillion, currency, engine
+         output_micros_per_million AS outputMicrosPerMillion,
+         input_micros_per_million_tokens AS inputMicrosPerMillionTokens,
+         output_micros_per_million_tokens AS outputMicrosPerMillionTokens, currency, engine
        FROM prices ORDER BY engine`,
     );
   }

@@ -15,7 +15,7 @@ export interface Scope {
 /** What a worker needs to know of a request to run its segments. */
 export type Job = Pick<
   StoredRequest,
-  'id' | 'accountId' | 'format' | 'sourceLang' | 'targetLang' | 'params'
+  'id' | 'accountId' | 'format' | 'sourceLang' | 'targetLang' | 'params' | 'guidance'
 >;
 
 type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> & {
@@ -45,7 +45,7 @@ export class RequestRepository extends Repository {
   ): Promise<{ request?: StoredRequest; over: boolean }> {
     const { entities, raw } = await this.sql.manager
       .createQueryBuilder(StoredRequest, 'r')
-      .addSelect(withLayout ? ['r.layout', 'r.params'] : [])
+      .addSelect(withLayout ? ['r.layout', 'r.params', 'r.guidance'] : [])
       .addSelect(isOver('r'), 'is_over')
       .where(where)
       .getRawAndEntities<{ is_over: unknown }>();
@@ -91,7 +91,7 @@ export class RequestRepository extends Repository {
   findOpen(ids: string[]): Promise<Job[]> {
     return this.sql.query(
       `SELECT id, account_id AS accountId, format, source_lang AS sourceLang,
-         target_lang AS targetLang, params
+         target_lang AS targetLang, params, guidance
        FROM requests FORCE INDEX (PRIMARY)
        WHERE id IN (:ids) AND status = 'active' AND deadline_at > ${NOW}`,
       { ids },

@@ -3,7 +3,14 @@ import type { Segment, SegmentState } from '../entities/segment.entity.js';
 import { Binds, Repository } from '../sql.js';
 
 type QueueColumn =
-  'engine' | 'position' | 'ownerId' | 'leaseToken' | 'leaseUntil' | 'deferrals' | 'startedAt';
+  | 'engine'
+  | 'position'
+  | 'ownerId'
+  | 'leaseToken'
+  | 'leaseUntil'
+  | 'deferrals'
+  | 'startedAt'
+  | 'batchLimit';
 
 export interface SegmentRow extends Omit<Segment, 'requestId' | QueueColumn> {
   running: boolean;
@@ -24,6 +31,8 @@ export interface Tally {
   inputCharacters: number;
   outputCharacters: number;
   reusedCharacters: number;
+  inputTokens: number;
+  outputTokens: number;
 }
 
 /** Sources are limited, so a request's rows are too, while each result is about as long as its source. */
@@ -35,6 +44,7 @@ const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, attempts,
   ${isRunning('s')} AS running, reused_characters AS reusedCharacters,
   IF(status = 'processing' AND lease_token IS NULL, 'pending', status) AS status,
   input_characters AS inputCharacters, output_characters AS outputCharacters,
+  input_tokens AS inputTokens, output_tokens AS outputTokens,
   error_code AS errorCode, error_message AS errorMessage, finished_at AS finishedAt`;
 
 /** Reads and deletes segments. The writes that make this table a queue are in `segments/`. */
@@ -79,24 +89,18 @@ export class SegmentRepository extends Repository {
   async tally(requestIds: string[]): Promise<Map<string, Tally[]>> {
     const tallies = new Map<string, Tally[]>();
     if (requestIds.length === 0) return tallies;
-    const rows = await this.sql.query<
-      ({ status: SegmentState } & Record<'id' | 'n' | 'input' | 'output' | 'reused', string>)[]
-    >(
-      `SELECT request_id AS id, status, COUNT(*) AS n,
-         SUM(input_characters) AS input, SUM(output_characters) AS output,
-         SUM(reused_characters) AS reused
+    const rows = await this.sql.query<({ id: string } & Record<keyof Tally, string>)[]>(
+      `SELECT request_id AS id, status, COUNT(*) AS segments,
+         SUM(input_characters) AS inputCharacters, SUM(output_characters) AS outputCharacters,
+         SUM(input_tokens) AS inputTokens, SUM(output_tokens) AS outputTokens,
+         SUM(reused_characters) AS reusedCharacters
        FROM segments FORCE INDEX (PRIMARY) WHERE request_id IN (:requestIds)
        GROUP BY request_id, status`,
       { requestIds },
     );
-    for (const { id, status, n, input, output, reused } of rows) {
-      const tally = {
-        status,
-        segments: +n,
-        inputCharacters: +input,
-        outputCharacters: +output,
-        reusedCharacters: +reused,
-      };
+    for (const { id, status, ...sums } of rows) {
+      const numbers = Object.entries(sums).map(([name, sum]) => [name, Number(sum)]);
+      const tally = { status, ...Object.fromEntries(numbers) } as Tally;
       tallies.set(id, [...(tallies.get(id) ?? []), tally]);
     }
     return tallies;

@@ -21,7 +21,7 @@ function apertiumEngine(modes: Mode[], limit: LimitFunction): Engine {
     async run({ text, sourceLang, targetLang }, signal) {
       const pool = pools.get(`${sourceLang} ${targetLang}`);
       if (!pool) throw refused(`This worker has no Apertium pair ${sourceLang} to ${targetLang}.`);
-      return keepingEdges(text, (core) => translate(pool, core, signal));
+      return keepingEdges(text, async (core) => ({ text: await translate(pool, core, signal) }));
     },
     async close() {
       await Promise.all([...pools.values()].map((pool) => pool.close()));

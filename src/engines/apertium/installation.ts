@@ -9,6 +9,10 @@ export interface Mode extends LanguagePair {
 
 const MODE_FILE = /^([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?)\.mode$/;
 
+/** Apertium reads Serbo-Croatian as one language, and writes each of its standards as a variant. */
+const SOURCE_ALIASES: Record<string, string[]> = { hbs: ['hr', 'bs'] };
+const TARGET_ALIASES: Record<string, string[]> = { hbs_HR: ['hr'], hbs_BS: ['bs'] };
+
 /** Whether Apertium 3.7 or later is on the `PATH`, with at least one language pair. */
 export function isApertiumInstalled(): boolean {
   return installedModes().length > 0;
@@ -23,9 +27,17 @@ export function installedModes(dataDir = process.env.APERTIUM_DATADIR): Mode[] {
   const folder = join(dataDir || join(realpathSync(bin), '../share/apertium'), 'modes');
   const modes = new Map<string, Mode>();
   for (const name of existsSync(folder) ? readdirSync(folder).sort() : []) {
-    const [source, target] = MODE_FILE.exec(name)?.slice(1).map(canonicalLanguage) ?? [];
-    if (!source || !target) continue;
-    modes.set(`${source} ${target}`, { source, target, file: join(folder, name) });
+    const [, from = '', to = ''] = MODE_FILE.exec(name) ?? [];
+    for (const source of tagsOf(from, SOURCE_ALIASES)) {
+      for (const target of tagsOf(to, TARGET_ALIASES)) {
+        modes.set(`${source} ${target}`, { source, target, file: join(folder, name) });
+      }
+    }
   }
   return [...modes.values()];
+}
+
+function tagsOf(code: string, aliases: Record<string, string[]>): string[] {
+  const tag = canonicalLanguage(code);
+  return tag ? [tag, ...(aliases[code] ?? [])] : [];
 }

@@ -10,6 +10,7 @@ const EXAMPLE: ShownEngine = {
   pairs: [{ source: 'en', target: 'es' }],
   needsLanguages: true,
   shield: true,
+  features: [],
   available: true,
 };
 
@@ -24,6 +25,7 @@ export class CatalogController {
   @ApiOkResponse({
     description:
       '`pairs` is null for an engine that takes any languages; `*` is any source. ' +
+      '`features` has those of `instruction`, `task`, `context` and `formality` that it takes. ' +
       '`available` says that a worker has served it in the last 15 s.',
     example: { data: [EXAMPLE], nextCursor: EXAMPLE.name },
   })

@@ -13,7 +13,11 @@ export class CatalogService {
   constructor(private readonly database: Database) {}
 
   async publish(engines: EngineDescription[]): Promise<void> {
-    const rows = engines.map((engine, position) => ({ ...engine, position }));
+    const rows = engines.map((engine, position) => ({
+      ...engine,
+      features: engine.features.join(),
+      position,
+    }));
     await this.database.run((db) => db.engines.upsert(rows));
   }
 
@@ -37,13 +41,7 @@ export class CatalogService {
 }
 
 /** The fleet's speed is not for customers. */
-function shown({
-  name,
-  type,
-  pairs,
-  needsLanguages,
-  shield,
-  available,
-}: ListedEngine): ShownEngine {
-  return { name, type, pairs, needsLanguages, shield, available };
+function shown(engine: ListedEngine): ShownEngine {
+  const { name, type, pairs, needsLanguages, shield, features, available } = engine;
+  return { name, type, pairs, needsLanguages, shield, features, available };
 }

@@ -1,14 +1,14 @@
 import type { ListedEngine } from '../../database/repositories/engine.repository.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
 import type { EngineDescription } from '../engine.js';
-import { ANY_SOURCE, findPair, howToAddPair } from '../languages.js';
+import { ANY_SOURCE, findPair, howToAddPair, isLanguage } from '../languages.js';
+import { Needs, missingFeature, isTask } from './features.js';
 
 /** What a request asks for. Languages are canonical tags. */
-export interface RouteQuery {
+export interface RouteQuery extends Needs {
   engine: string | undefined;
   defaultEngine?: string;
   sourceLang: string | null;
-  targetLang: string | null;
 }
 
 export interface Route {
@@ -23,7 +23,7 @@ export type Detect = (candidates: string[] | null) => Promise<string | undefined
 export const UNDETERMINED = 'und';
 const PAIRS_IN_A_MESSAGE = 40;
 
-/** Picks the engine and its language pair: the named engine, or the first that takes the pair. */
+/** Picks the engine and its language pair: the named engine, or the first that takes the request. */
 export async function chooseRoute(
   published: ListedEngine[],
   query: RouteQuery,
@@ -35,22 +35,35 @@ export async function chooseRoute(
   // Unless the caller insists, any engine that has a worker goes before one that has none.
   const goesRound = query.engine === undefined && engines.some(({ available }) => !available);
   const served = goesRound ? published.filter(({ available }) => available) : [];
-  for (const engine of new Set([...served, ...engines])) {
+  let refusal: DomainError | undefined;
+  for (const engine of new Set([...listedFirst(served), ...listedFirst(engines)])) {
     const route = await routeThrough(engine, query, detect);
-    if (route !== undefined) return route;
+    if (route === undefined) continue;
+    const missing = missingFeature(engine, query);
+    if (missing === undefined) return route;
+    // A model that lacks only a setting has the more useful message.
+    if (refusal === undefined || engine.type === 'openai') refusal = missing;
   }
-  throw noRoute(engines, query);
+  throw refusal ?? noRoute(engines, query);
+}
+
+/** An engine that lists a pair is known to be good at it. One that takes any merely tries. */
+function listedFirst(engines: ListedEngine[]): ListedEngine[] {
+  return engines.toSorted((a, b) => Number(a.pairs === null) - Number(b.pairs === null));
 }
 
 async function routeThrough(
   engine: ListedEngine,
-  { sourceLang, targetLang }: RouteQuery,
+  query: RouteQuery,
   detect: Detect,
 ): Promise<Route | undefined> {
-  if (!engine.needsLanguages) return { engine, sourceLang, targetLang };
+  const { sourceLang, targetLang } = query;
+  if (!engine.needsLanguages || isTask(query)) return { engine, sourceLang, targetLang };
   if (targetLang === null) return undefined;
   const sources = sourcesFor(engine, targetLang);
   if (sources?.length === 0) return undefined;
+  if (engine.pairs === null) assertLanguage('targetLang', targetLang);
+  if (sources === null && sourceLang !== null) assertLanguage('sourceLang', sourceLang);
   // An engine that takes any source can do without knowing it.
   const source =
     sourceLang ?? (await detect(sources)) ?? (sources === null ? UNDETERMINED : undefined);
@@ -59,6 +72,14 @@ async function routeThrough(
     ? findPair(engine.pairs, source, targetLang)
     : { source, target: targetLang };
   return pair && { engine, sourceLang: pair.source, targetLang: pair.target };
+}
+
+function assertLanguage(field: string, tag: string): void {
+  if (isLanguage(tag)) return;
+  throw new DomainError(
+    'unsupported_language',
+    `${field} "${tag}" is no language. Use a BCP 47 code, such as "es" for Spanish or "ja" for Japanese.`,
+  );
 }
 
 /** The languages that the engine takes into `target`, or null for any. */

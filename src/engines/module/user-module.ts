@@ -1,15 +1,18 @@
-import type { EngineCall, FailureKind } from '../engine.js';
+import type { BatchResult, EngineBatch, EngineCall, EngineResult, FailureKind } from '../engine.js';
 import { failed, invalidReply } from '../failures.js';
-
-export interface EngineResult {
-  text: string;
-}
+import { batchResultOf, valueAt, resultOf } from '../reply.js';
 
 /** The default export of a `module` engine. `signal` aborts when the result is no longer wanted. */
 export type EngineFunction = (
   call: EngineCall,
   signal: AbortSignal,
 ) => EngineResult | Promise<EngineResult>;
+
+/** The export `batch` of a `module` engine, which gets the calls of several segments. */
+export type BatchFunction = (
+  batch: EngineBatch,
+  signal: AbortSignal,
+) => BatchResult | Promise<BatchResult>;
 
 /** An error with these fields chooses what happens to the segment. Any other error is retried. */
 export interface EngineFailure {
@@ -23,7 +26,12 @@ export interface EngineFailure {
 }
 
 /** Plain data, since an error loses its own fields on the way out of a thread. */
-export type Outcome = EngineResult | (EngineFailure & { code: string });
+export type Outcome = EngineResult | BatchResult | (EngineFailure & { code: string });
+
+export interface ModuleCall {
+  url: string;
+  call: EngineCall | EngineBatch;
+}
 
 const DEFAULT_CODES = new Map<unknown, string>([
   ['passing', 'engine_failed'],
@@ -32,27 +40,36 @@ const DEFAULT_CODES = new Map<unknown, string>([
 ]);
 
 /** Importing even a loaded module costs more than a quick call to it. */
-const loaded = new Map<string, { default?: unknown }>();
+const loaded = new Map<string, Record<string, unknown>>();
 
-async function load(url: string): Promise<EngineFunction> {
-  if (!loaded.has(url)) loaded.set(url, (await import(url)) as object);
-  const exported = loaded.get(url)?.default;
-  if (typeof exported !== 'function') throw new Error('its default export is not a function');
-  return exported as EngineFunction;
+async function load<T>(url: string, name: 'default' | 'batch'): Promise<T> {
+  if (!loaded.has(url)) loaded.set(url, (await import(url)) as Record<string, unknown>);
+  const exported = loaded.get(url)?.[name];
+  if (typeof exported !== 'function') throw new Error(`its ${name} export is not a function`);
+  return exported as T;
 }
 
-export async function checkModule(url: string): Promise<void> {
-  await load(url);
+export async function checkModule({
+  url,
+  batches,
+}: {
+  url: string;
+  batches: boolean;
+}): Promise<void> {
+  await load(url, 'default');
+  if (batches) await load(url, 'batch');
 }
 
 export async function callModule(
-  { url, call }: { url: string; call: EngineCall },
+  { url, call }: ModuleCall,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Outcome> {
   try {
-    const run = await load(url);
-    const { text }: { text?: unknown } = (await run(call, signal)) ?? {};
-    if (typeof text === 'string') return { text };
+    if ('segments' in call) {
+      return batchResultOf(await (await load<BatchFunction>(url, 'batch'))(call, signal));
+    }
+    const result = await (await load<EngineFunction>(url, 'default'))(call, signal);
+    if (typeof valueAt(result, 'text') === 'string') return resultOf(result);
     throw invalidReply('The module did not return { text } with a string.');
   } catch (error) {
     return classify(error);

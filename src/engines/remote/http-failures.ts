@@ -3,7 +3,8 @@ import { errors } from 'undici';
 import type { EngineError } from '../engine.js';
 import { boundedPause, failed, invalidReply, refused, unavailable } from '../failures.js';
 
-const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH)$/;
+const UNREACHABLE =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 
 /** The reply's body is left out: it may quote a key, an address or the user's text. */
 export function statusFailure(status: number, headers: IncomingHttpHeaders): EngineError {
@@ -12,7 +13,10 @@ export function statusFailure(status: number, headers: IncomingHttpHeaders): Eng
 
 function failureOf(status: number, headers: IncomingHttpHeaders): EngineError {
   const message = `The engine answered with status ${status}.`;
-  if (status === 429 || status === 503) return unavailable(message, retryAfterMs(headers));
+  const waitMs = retryAfterMs(headers);
+  // OpenRouter's 402 has a wait if the credit is only held by other calls in flight.
+  const passes = status === 429 || status === 503 || (status === 402 && waitMs !== undefined);
+  if (passes) return unavailable(message, waitMs);
   return status === 408 || status >= 500 ? failed(message) : refused(message);
 }
 
@@ -31,6 +35,8 @@ export function connectionFailure(error: Error): EngineError {
 
 /** A date is read against the reply's own `Date`, so that this host's clock does not matter. */
 function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+  const exact = String(headers['retry-after-ms']).trim();
+  if (/^\d+(\.\d+)?$/.test(exact)) return boundedPause(Number(exact));
   const value = String(headers['retry-after']).trim();
   const delay = /^\d+(\.\d+)?$/.test(value)
     ? Number(value) * 1000

@@ -1,6 +1,7 @@
-import type { EngineType } from '../engine-type.js';
-import { stringAt } from '../reply.js';
-import { readApiKey, readPairs, readUrl } from '../settings.js';
+import { FEATURES } from '../../database/entities/published-engine.entity.js';
+import { EngineType } from '../engine-type.js';
+import { resultOf, batchResultOf } from '../reply.js';
+import { readPairs, readUrl, readApiKey } from '../settings.js';
 import { JsonClient } from './json-client.js';
 
 export const http: EngineType = {
@@ -9,11 +10,13 @@ export const http: EngineType = {
   open(settings) {
     const pairs = readPairs(settings);
     const url = readUrl(settings, 'http://127.0.0.1:8000/run');
-    const client = new JsonClient(url, readApiKey(settings));
+    const client = new JsonClient(url, settings.env, { bearerToken: readApiKey(settings) });
     return {
       pairs,
+      features: [...FEATURES],
       engine: {
-        run: async (call, signal) => stringAt(await client.send('', call, signal), 'text'),
+        run: async (call, signal) => resultOf(await client.send('', call, signal)),
+        runBatch: async (batch, signal) => batchResultOf(await client.send('', batch, signal)),
         close: () => client.close(),
       },
     };

@@ -1,17 +1,28 @@
 import { unescape } from 'node:querystring';
 import { TextDecoder } from '@exodus/bytes/encoding.js';
-import { type Dispatcher, Pool } from 'undici';
-import type { EngineError } from '../engine.js';
+import { type Dispatcher } from 'undici';
+import { TOO_MANY_REQUESTS, type EngineError } from '../engine.js';
 import { aborted, invalidReply } from '../failures.js';
 import { connectionFailure, statusFailure } from './http-failures.js';
+import { dispatcherFor } from './dispatcher.js';
+import { Env } from '../../platform/settings/env.js';
 
 /** Room for the longest result with every character escaped, and for what surrounds it. */
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
+/** The body of a 429 is worth no longer a wait. */
+const EXPLANATION_MS = 1000;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+interface ClientOptions {
+  bearerToken?: string;
+  /** Refines a 429 by what its body says. */
+  explainLimit?: (failure: EngineError, body: string) => EngineError;
+}
 
 /** JSON over kept-alive connections to one server. Every failure is an `EngineError`. */
 export class JsonClient {
-  private readonly pool: Pool;
+  private readonly pool: Dispatcher;
+  private readonly explainLimit: ClientOptions['explainLimit'];
   private readonly headers: Record<string, string> = {
     accept: 'application/json',
     'content-type': 'application/json',
@@ -20,10 +31,11 @@ export class JsonClient {
 
   constructor(
     private readonly url: URL,
-    bearerToken?: string,
+    env: Env,
+    { bearerToken, explainLimit }: ClientOptions,
   ) {
-    // The caller's signal is the only time limit.
-    this.pool = new Pool(url.origin, { connectTimeout: 0, headersTimeout: 0, bodyTimeout: 0 });
+    this.pool = dispatcherFor(url, env);
+    this.explainLimit = explainLimit;
     if (bearerToken !== undefined) {
       this.headers.authorization = `Bearer ${bearerToken}`;
     } else if (url.username || url.password) {
@@ -35,8 +47,9 @@ export class JsonClient {
   /** Posts `body`, or gets without one. `route` is added to the path of the client's URL. */
   async send(route: string, body: object | undefined, signal: AbortSignal): Promise<unknown> {
     if (signal.aborted) throw aborted();
-    const { pathname, search } = this.url;
+    const { origin, pathname, search } = this.url;
     const reply = await this.exchange(signal, {
+      origin,
       method: body ? 'POST' : 'GET',
       path: (route ? pathname.replace(/\/$/, '') + route : pathname) + search,
       headers: this.headers,
@@ -59,9 +72,12 @@ export class JsonClient {
       const chunks: Buffer[] = [];
       let bytes = 0;
       let transfer: Dispatcher.DispatchController | undefined;
+      let limit: { failure: EngineError; timer: NodeJS.Timeout } | undefined;
+      const { explainLimit } = this;
       const fail = (error: EngineError): void => {
         signal.removeEventListener('abort', onAbort);
-        reject(error);
+        clearTimeout(limit?.timer);
+        reject((limit && explainLimit?.(limit.failure, Buffer.concat(chunks).toString())) ?? error);
       };
       const stop = (error: EngineError): void => {
         fail(error);
@@ -76,8 +92,11 @@ export class JsonClient {
           if (signal.aborted) onAbort();
         },
         onResponseStart(_, status, headers) {
+          if (status <= 200) return;
+          const failure = statusFailure(status, headers);
           // Dropping the connection is the sure way not to wait for a refusal's body.
-          if (status > 200) stop(statusFailure(status, headers));
+          if (status !== TOO_MANY_REQUESTS || !explainLimit) return stop(failure);
+          limit = { failure, timer: setTimeout(() => stop(failure), EXPLANATION_MS) };
         },
         onResponseData(_, chunk) {
           bytes += chunk.length;
@@ -85,6 +104,7 @@ export class JsonClient {
           else stop(invalidReply(`The engine's reply is larger than ${MAX_REPLY_BYTES} bytes.`));
         },
         onResponseEnd() {
+          if (limit) return fail(limit.failure);
           signal.removeEventListener('abort', onAbort);
           resolve(Buffer.concat(chunks));
         },

@@ -1,14 +1,26 @@
 import { restoreSingleMarks, splitAtMarks } from '../../documents/marks.js';
-import { keepingEdges } from '../edges.js';
-import type { Engine, EngineCall, LanguagePair } from '../engine.js';
+import { keepingEachEdge, keepingEdges } from '../edges.js';
+import type {
+  BatchResult,
+  Engine,
+  EngineBatch,
+  EngineCall,
+  EngineError,
+  EngineJob,
+  EngineResult,
+  LanguagePair,
+} from '../engine.js';
 import type { EngineType } from '../engine-type.js';
-import { failed, invalidReply, refused } from '../failures.js';
+import { failed, invalidReply, refused, unavailable } from '../failures.js';
 import { canonicalLanguage, findPair, LIBRETRANSLATE_TAGS } from '../languages.js';
 import { stringAt, valueAt } from '../reply.js';
 import { readApiKey, readBaseUrl, readPairs } from '../settings.js';
 import { JsonClient } from './json-client.js';
+import { withoutStandIns, withStandIns } from './stand-ins.js';
 
 const START_TIMEOUT_MS = 3000;
+/** The server's limits are by the minute, and each 429 counts towards a ban. */
+const LIMIT_PAUSE_MS = 60_000;
 
 interface Languages {
   pairs: LanguagePair[];
@@ -29,22 +41,76 @@ class LibreTranslateEngine implements Engine {
     return this.languages;
   }
 
-  run(call: EngineCall, signal: AbortSignal): Promise<string> {
-    return keepingEdges(call.text, async (text) => {
-      // The server may have been down at the start, or have gained a model since.
-      const codes =
-        (this.languages && codesFor(call, this.languages)) ??
-        codesFor(call, await this.loadLanguages(signal));
-      if (!codes) throw refused(`The engine has no pair ${call.sourceLang} to ${call.targetLang}.`);
-      const body = { ...codes, ...toQuery(text), api_key: this.apiKey };
-      const result = stringAt(await this.client.send('/translate', body, signal), 'translatedText');
-      if (result.trim() === '') throw failed("The engine's answer was empty.");
-      return restoreSingleMarks(unescapeIfNeeded(result.trim(), text), text);
+  run(call: EngineCall, signal: AbortSignal): Promise<EngineResult> {
+    return keepingEdges(call.text, async (core) => {
+      const [text = ''] = await this.translate([core], call, signal);
+      return { text };
+    });
+  }
+
+  runBatch(batch: EngineBatch, signal: AbortSignal): Promise<BatchResult> {
+    return keepingEachEdge(batch.segments, async (cores) => {
+      const results = await this.translate(
+        cores.map(({ text }) => text),
+        batch,
+        signal,
+      );
+      return { segments: cores.map(({ index }, at) => ({ index, text: results[at] ?? '' })) };
     });
   }
 
   close(): Promise<void> {
     return this.client.close();
+  }
+
+  /**
+   * In HTML the server translates the text between tags piece by piece, so the words keep their
+   * order. Marks therefore go as stand-ins in plain text, and as HTML only if that harms them.
+   */
+  private async translate(texts: string[], job: EngineJob, signal: AbortSignal): Promise<string[]> {
+    const plain = texts.map(asPlainText);
+    const sent = plain.filter((text) => text !== undefined);
+    const answers = await this.post(sent, 'text', job, signal);
+    const results = texts.map((text, at) => {
+      if (plain[at] === undefined) return undefined;
+      const answer = unescapeIfNeeded(answers.shift() ?? '', text);
+      return plain[at] === text ? answer : withoutStandIns(answer, text);
+    });
+    const rest = texts.filter((_, at) => results[at] === undefined);
+    const pages = await this.post(rest.map(asHtml), 'html', job, signal);
+    return texts.map(
+      (text, at) =>
+        results[at] ?? restoreSingleMarks(unescapeIfNeeded(pages.shift() ?? '', text), text),
+    );
+  }
+
+  /** The protocol has no ids, so its answers are in the order of the texts. */
+  private async post(
+    texts: string[],
+    format: string,
+    job: EngineJob,
+    signal: AbortSignal,
+  ): Promise<string[]> {
+    if (texts.length === 0) return [];
+    // The server may have been down at the start, or have gained a model since.
+    const codes =
+      (this.languages && codesFor(job, this.languages)) ??
+      codesFor(job, await this.loadLanguages(signal));
+    if (!codes) throw refused(`The engine has no pair ${job.sourceLang} to ${job.targetLang}.`);
+    const q = texts.length === 1 ? texts[0] : texts;
+    const reply = await this.client.send(
+      '/translate',
+      { ...codes, q, format, api_key: this.apiKey },
+      signal,
+    );
+    const list = valueAt(reply, 'translatedText');
+    const answers =
+      Array.isArray(q) && Array.isArray(list)
+        ? list.map((_, at) => stringAt(reply, 'translatedText', at).trim())
+        : [stringAt(reply, 'translatedText').trim()];
+    if (answers.length !== texts.length) throw failed('The engine lost or added a text.');
+    if (answers.includes('')) throw failed("The engine's answer was empty.");
+    return answers;
   }
 }
 
@@ -67,22 +133,27 @@ function readLanguages(reply: unknown): Languages {
   return { pairs, codes };
 }
 
-function codesFor(call: EngineCall, { pairs, codes }: Languages): object | undefined {
+function codesFor(call: EngineJob, { pairs, codes }: Languages): object | undefined {
   const pair = findPair(pairs, call.sourceLang ?? '', call.targetLang ?? '');
   return pair && { source: codes.get(pair.source), target: codes.get(pair.target) };
 }
 
-/**
- * Marks survive only as HTML. The server unescapes every result once, so a text that looks like
- * an entity is sent as HTML too.
- */
-function toQuery(text: string): { q: string; format: string } {
-  const parts = splitAtMarks(text);
-  if (parts.length === 1 && !/&[#a-z]/i.test(text)) return { q: text, format: 'text' };
-  const html = parts.map((part, at) =>
-    at % 2 === 1 ? part : part.replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
-  );
-  return { q: html.join(''), format: 'html' };
+/** The server unescapes every result once, so a text that looks like an entity must go as HTML. */
+function asPlainText(text: string): string | undefined {
+  if (/&[#a-z]/i.test(text)) return undefined;
+  return splitAtMarks(text).length === 1 ? text : withStandIns(text);
+}
+
+function asHtml(text: string): string {
+  return splitAtMarks(text)
+    .map((part, at) =>
+      at % 2 === 1 ? part : part.replaceAll('&', '&amp;').replaceAll('<', '&lt;'),
+    )
+    .join('');
+}
+
+function explainLimit({ message, retryAfterMs, status }: EngineError): EngineError {
+  return Object.assign(unavailable(message, retryAfterMs ?? LIMIT_PAUSE_MS), { status });
 }
 
 const ESCAPED: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>' };
@@ -101,7 +172,10 @@ export const libretranslate: EngineType = {
     const listed = readPairs(settings);
     const apiKey = readApiKey(settings);
     const url = readBaseUrl(settings, 'http://127.0.0.1:5000', '/translate');
-    const engine = new LibreTranslateEngine(new JsonClient(url), apiKey);
+    const engine = new LibreTranslateEngine(
+      new JsonClient(url, settings.env, { explainLimit }),
+      apiKey,
+    );
     // With the server down, any pair is admitted, and one that it lacks fails when it is back.
     const pairs =
       listed ??

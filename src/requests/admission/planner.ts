@@ -12,10 +12,13 @@ import { Settings } from '../../platform/settings/settings.js';
 import { RequestCloser } from '../closing/request-closer.js';
 import type { Fields } from '../submission.js';
 import { TextThreads } from '../text-threads/text-threads.js';
+import { storedGuidance, isTask } from '../../engines/catalog/features.js';
+import { Guidance } from '../../engines/engine.js';
 
 export interface Plan extends Route {
   segments: SplitSegment[];
   layout: string | null;
+  guidance: string | null;
 }
 
 /** Splitting less than this costs about as much as looking at the quota. */
@@ -33,38 +36,43 @@ export class Planner {
   ) {}
 
   async plan(accountId: string, fields: Fields): Promise<Plan> {
-    const { input, format, maxSegmentCharacters, newlines } = fields;
+    const { input, format, maxSegmentCharacters, newlines, pack } = fields;
     const text = 'text' in input ? input.text : input.segments;
     const query = { ...fields, defaultEngine: this.settings.defaultEngine };
     const route = await chooseRoute(await this.catalog.list(), query, async (among) => {
       return (await this.threads.run(accountId, 'detectLanguage', text, format, among))?.language;
     });
-    if ('segments' in input)
-      return { ...route, segments: input.segments.map(asGiven), layout: null };
+    const guidance = storedGuidance(route.engine, fields);
+    if ('segments' in input) {
+      return { ...route, guidance, segments: input.segments.map(asGiven), layout: null };
+    }
 
     const length = [text].flat().reduce((sum, item) => sum + item.length, 0);
     const quota = length > LARGE_TEXT ? await this.quotaFor(accountId, length) : undefined;
     const { sourceLang, engine } = route;
-    const options = { format, maxSegmentCharacters, newlines, sourceLang, shield: engine.shield };
+    const task = isTask(fields);
+    const shield = engine.shield && !task;
+    const options = { format, maxSegmentCharacters, newlines, pack, sourceLang, shield, task };
     const document = await this.threads.run(accountId, 'split', text, {
       ...options,
       stopAfterCharacters: quota && remainingCharacters(quota),
     });
     if (quota) assertWithinQuota(quota, charactersOf(document.segments), 'at least ');
-    return { ...route, ...document };
+    return { ...route, guidance, ...document };
   }
 
-  /** A resume keeps the segments and languages of the first request, and by default its engine. */
+  /** A resume keeps the segments, languages and guidance of the first request, and by default its engine. */
   async planResume(first: StoredRequest, engine: string | undefined): Promise<Plan> {
     const { id, accountId, targetLang, layout } = first;
     const sourceLang = first.sourceLang === UNDETERMINED ? null : first.sourceLang;
-    const query = { engine: engine ?? first.engine, sourceLang, targetLang };
+    const guidance = JSON.parse(first.guidance ?? '{}') as Guidance;
+    const query = { ...guidance, engine: engine ?? first.engine, sourceLang, targetLang };
     const route = await chooseRoute(await this.catalog.list(), query, async (among) => {
       const rows = await this.database.run((db) => db.segments.list(id));
       const text = rows.map(({ source, marks }) => plainText(source, marks));
       return (await this.threads.run(accountId, 'detectLanguage', text, 'text', among))?.language;
     });
-    return { ...route, segments: [], layout };
+    return { ...route, guidance: storedGuidance(route.engine, guidance), segments: [], layout };
   }
 
   /** Refuses an account that is over its rate or has no quota left, before anything is split. */

@@ -78,6 +78,7 @@ function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
     sourceLang: plan.sourceLang,
     targetLang: plan.targetLang,
     params: JSON.stringify(fields.params),
+    guidance: plan.guidance,
     layout: plan.layout,
     fallback: fields.fallback,
     fingerprint: draft.fingerprint,

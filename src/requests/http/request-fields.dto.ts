@@ -8,7 +8,12 @@ import {
   REQUEST_STATUSES,
   type RequestStatus,
 } from '../../database/entities/request.entity.js';
-import { NEWLINE_MODES, type NewlineMode } from '../../documents/document.js';
+import {
+  NEWLINE_MODES,
+  PACK_MODES,
+  type PackMode,
+  type NewlineMode,
+} from '../../documents/document.js';
 import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { PageQuery } from '../../platform/http/paging.js';
@@ -22,8 +27,11 @@ import {
   DEFAULT_SEGMENT_CHARACTERS,
   MAX_ASYNC_DEADLINE_MS,
   MAX_DEADLINE_MS,
+  MAX_GUIDANCE_CHARACTERS,
   MIN_DEADLINE_MS,
 } from '../submission.js';
+import { countCharacters } from '../../documents/characters.js';
+import { FORMALITIES } from '../../engines/engine.js';
 
 const MAX_PARAMS_CHARACTERS = 8192;
 const MAX_PARAMS_DEPTH = 32;
@@ -34,6 +42,15 @@ const IsLanguage = MustBe(
     typeof value === 'string' &&
     value.length <= MAX_LANGUAGE_LENGTH &&
     (canonicalLanguage(value)?.length ?? Infinity) <= MAX_LANGUAGE_LENGTH,
+);
+
+const IsGuidance = MustBe(
+  `a string of valid Unicode, with at most ${MAX_GUIDANCE_CHARACTERS} characters`,
+  (value) =>
+    typeof value === 'string' &&
+    value.length <= 2 * MAX_GUIDANCE_CHARACTERS &&
+    value.isWellFormed() &&
+    countCharacters(value) <= MAX_GUIDANCE_CHARACTERS,
 );
 
 function isStrings(value: unknown): value is string[] {
@@ -70,6 +87,18 @@ export class RequestOptions {
   @MustBe("an engine's name", (value) => typeof value === 'string' && value.length <= 64)
   engine?: string;
 
+  @Optional({ description: 'Guides the translation. Without `targetLang`, it is the task.' })
+  @IsGuidance
+  instruction?: string;
+
+  @Optional({ description: 'Informs the work, if the engine takes it. Not translated.' })
+  @IsGuidance
+  context?: string;
+
+  @Optional({ enum: FORMALITIES })
+  @IsIn(FORMALITIES)
+  formality?: (typeof FORMALITIES)[number];
+
   @Optional({ type: Object, description: 'Passed to the engine.' })
   @MustBe(
     `a JSON object of at most ${MAX_PARAMS_CHARACTERS} characters and ${MAX_PARAMS_DEPTH} levels`,
@@ -97,6 +126,14 @@ export class RequestOptions {
   })
   @IsIn(NEWLINE_MODES)
   newlines?: NewlineMode;
+
+  @Optional({
+    enum: PACK_MODES,
+    default: 'paragraph',
+    description: 'With `document`, a segment of plain text is filled across lines and paragraphs.',
+  })
+  @IsIn(PACK_MODES)
+  pack?: PackMode;
 
   @Optional({
     enum: FALLBACKS,

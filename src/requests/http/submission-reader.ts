@@ -124,6 +124,9 @@ function withParams(query: Request['query']): object {
 
 /** Fills in the defaults. A null field counts as left out. */
 export function fieldsOf(given: NewRequest): Fields {
+  if (given.pack === 'document' && (given.format ?? 'text') !== 'text') {
+    throw invalidRequest('pack "document" is for plain text. Send the file with format "text".');
+  }
   return {
     input: inputOf(given),
     format: given.format ?? 'text',
@@ -135,6 +138,10 @@ export function fieldsOf(given: NewRequest): Fields {
     maxSegmentCharacters: given.maxSegmentCharacters ?? DEFAULT_SEGMENT_CHARACTERS,
     newlines: given.newlines ?? 'split',
     fallback: given.fallback ?? 'none',
+    pack: given.pack === 'document' ? given.pack : undefined,
+    instruction: given.instruction?.trim() ? given.instruction : undefined,
+    context: given.context?.trim() ? given.context : undefined,
+    formality: given.formality ?? undefined,
   };
 }
 

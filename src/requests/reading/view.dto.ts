@@ -57,6 +57,11 @@ class RequestUsage {
   @ApiProperty() outputCharacters!: number;
   @ApiProperty({ description: 'Not in `inputCharacters`, and not billed.' })
   reusedCharacters!: number;
+
+  @ApiProperty({ description: 'As the engine reports them, for the accepted calls alone.' })
+  inputTokens!: number;
+
+  @ApiProperty() outputTokens!: number;
 }
 
 export class RequestSummary {

@@ -43,6 +43,8 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
     inputCharacters: sum('done', 'inputCharacters'),
     outputCharacters: sum('done', 'outputCharacters'),
     reusedCharacters: sum('done', 'reusedCharacters'),
+    inputTokens: sum('done', 'inputTokens'),
+    outputTokens: sum('done', 'outputTokens'),
   };
   return {
     id,
@@ -101,7 +103,5 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
 }
 
 export function tallyOf(row: SegmentRow): Tally {
-  const { status, inputCharacters, outputCharacters } = row;
-  const reusedCharacters = row.reusedCharacters ?? 0;
-  return { status, segments: 1, inputCharacters, outputCharacters, reusedCharacters };
+  return { ...row, segments: 1, reusedCharacters: row.reusedCharacters ?? 0 };
 }

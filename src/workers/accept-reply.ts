@@ -1,0 +1,64 @@
+import { countCharacters } from '../documents/characters.js';
+import { SegmentText } from '../documents/document.js';
+import { plainText, marksProblem } from '../documents/marks.js';
+import { isAligned } from '../engines/alignment.js';
+import { BatchResult, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
+import { ClaimedCall } from '../segments/claim.js';
+import { Done } from '../segments/write-back.js';
+
+/** Gives each segment of a call its result and its share of the tokens, or throws for them all. */
+export function acceptReply({ request, segments }: ClaimedCall, reply: BatchResult): Done[] {
+  const items = segments.map((segment) => {
+    const result = reply.segments.find(({ index }) => index === segment.index)?.text;
+    if (result === undefined || reply.segments.length !== segments.length) throw misaligned();
+    assertSound(segment, result);
+    return { ...segment, result };
+  });
+  // Only a translation can be held against its source.
+  if (items.length > 1 && request.targetLang !== null && !isAligned(items)) throw misaligned();
+
+  const { inputTokens = 0, outputTokens = 0 } = reply.usage ?? {};
+  const input = shareOut(
+    inputTokens,
+    items.map(({ source }) => source.length + 1),
+  );
+  const output = shareOut(
+    outputTokens,
+    items.map(({ result }) => result.length + 1),
+  );
+  return items.map(({ result, marks }, at) => ({
+    kind: 'done',
+    result,
+    characters: countCharacters(plainText(result, marks)),
+    inputTokens: input[at],
+    outputTokens: output[at],
+  }));
+}
+
+/** Whole shares in proportion to `weights`. Rounding the running sum makes them add up to `total`. */
+function shareOut(total: number, weights: number[]): number[] {
+  const whole = weights.reduce((sum, weight) => sum + weight, 0);
+  let [weightSoFar, given] = [0, 0];
+  return weights.map((weight) => {
+    const share = Math.round(total * ((weightSoFar += weight) / whole)) - given;
+    given += share;
+    return share;
+  });
+}
+
+function misaligned(): EngineError {
+  return new EngineError('passing', 'invalid_reply', "The answers do not match the call's texts.");
+}
+
+function assertSound(segment: SegmentText, result: string): void {
+  if (countCharacters(result) > MAX_RESULT_CHARACTERS) {
+    const message = `The result is over the limit of ${MAX_RESULT_CHARACTERS} characters.`;
+    throw new EngineError('lasting', 'result_too_large', message);
+  }
+  if (!result.isWellFormed()) {
+    throw new EngineError('lasting', 'result_malformed', 'The result is not valid Unicode.');
+  }
+  // A language model may well keep the marks on its next try.
+  const problem = marksProblem(segment, result);
+  if (problem !== undefined) throw new EngineError('passing', 'marks_damaged', problem);
+}
