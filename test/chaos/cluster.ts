@@ -1,14 +1,15 @@
+import { ControlledEngine } from '../support/engine.js';
 import { Fleet } from '../support/fleet.js';
-import { DatabaseProxy } from '../support/proxy.js';
-import { TestServer } from '../support/server.js';
+import { ReplicatedServers } from '../support/replicated-servers.js';
 import { times } from '../support/until.js';
 import { ROLES, SETTINGS } from './settings.js';
 import { Supervisor } from './supervisor.js';
 
-/** What faults are injected into: a server, a proxy in front of it, and a supervised fleet. */
+/** What faults are injected into: two servers, a proxy in front of them, and a supervised fleet. */
 export class Cluster {
-  server = new TestServer();
-  proxy = new DatabaseProxy();
+  servers = new ReplicatedServers();
+  proxy = this.servers.proxy;
+  narrowEngine = new ControlledEngine();
   fleet = new Fleet();
   supervisors = Object.entries(ROLES).flatMap(([role, count]) =>
     times(count, (index) => new Supervisor(this.fleet, role, `${role}-${index + 1}`)),
@@ -16,10 +17,9 @@ export class Cluster {
   serverLog = '';
 
   async open() {
-    await this.server.start();
-    await this.fleet.open(SETTINGS, this.server.url);
-    await this.proxy.start(this.fleet.db.url);
-    this.fleet.env.DATABASE_URL = this.proxy.url;
+    await Promise.all([this.servers.start(), this.narrowEngine.start()]);
+    const settings = { ...SETTINGS, ENGINE_NARROW_URL: this.narrowEngine.url };
+    await this.fleet.open(settings, this.servers.url);
     await Promise.all(this.supervisors.map((supervisor) => supervisor.start()));
     return this;
   }
@@ -29,8 +29,8 @@ export class Cluster {
     return this.supervisors.filter(({ url }) => url);
   }
 
-  async stopServer(signal) {
-    await this.server.stop(signal);
-    this.serverLog += this.server.readLog();
+  async stopServer(signal, server = this.servers.source) {
+    await server.stop(signal);
+    this.serverLog += server.readLog();
   }
 }

@@ -5,9 +5,11 @@ import { Random } from './random.js';
 import { ROLES, SETTINGS } from './settings.js';
 
 const MEAN_GAP_MS = 2100;
+/** Each round but the first starts with no new fault for this share of its time. */
+const CALM_SHARE = 0.25;
 const CUT_WAIT_MS = 3000;
 /** The first phase. Each pause ends before the worker's calls time out, so it has stale answers. */
-const FENCE_PHASE = { superseded: 10, pauses: 10, pastLeaseMs: 1000, quietMs: 2500 };
+const FENCE_PHASE = { superseded: 6, pauses: 10, pastLeaseMs: 1000, quietMs: 2500 };
 
 /** Each resolves once its target works again; to false if the fault could not be injected. */
 const PROCESS_FAULTS = {
@@ -25,15 +27,18 @@ async function pause({ process }, pastLeaseMs) {
 }
 
 const DATABASE_FAULTS = {
-  kill: (cluster) => cluster.stopServer('SIGKILL').then(() => cluster.server.start()),
-  restart: (cluster) => cluster.stopServer('SIGTERM').then(() => cluster.server.start()),
-  async freeze({ server }, random) {
-    process.kill(server.pid, 'SIGSTOP');
+  kill: (cluster) => cluster.stopServer('SIGKILL').then(() => cluster.servers.source.start()),
+  restart: (cluster) => cluster.stopServer('SIGTERM').then(() => cluster.servers.source.start()),
+  'silent failover': ({ servers }, random) => servers.failOver('silent', random.between(0, 2500)),
+  'closed failover': ({ servers }, random) => servers.failOver('closed', random.between(0, 1000)),
+  async freeze({ servers: { source } }, random) {
+    process.kill(source.pid, 'SIGSTOP');
     await sleep(random.between(500, 3500));
-    process.kill(server.pid, 'SIGCONT');
+    process.kill(source.pid, 'SIGCONT');
   },
   cut: async ({ proxy }) => proxy.cutAll(),
   'cut at admission': cutAtCommit(/INSERT INTO `?requests/),
+  'cut at resume': cutAtCommit(/resumed_by = COALESCE/),
   'cut at claim': cutAtCommit(/SET status = 'processing'/),
   'cut at settlement': cutAtCommit(/INSERT INTO `?metering_records/),
 };
@@ -55,7 +60,6 @@ const ROUND = [
   ['worker', 'pause'],
   ['worker', 'pause'],
   ['worker', 'kill'],
-  ['database', 'cut at admission'],
 ];
 
 function schedule(seed, durationMs) {
@@ -64,11 +68,17 @@ function schedule(seed, durationMs) {
   const faults = [];
   while (faults.length < count) faults.push(...random.shuffled(ROUND));
   return faults.slice(0, count).map(([role, how], index) => ({
-    atMs: ((index + random.fraction()) * durationMs) / count,
+    atMs: (afterCalm(index + random.fraction()) * durationMs) / count,
     target: role === 'database' ? role : `${role}-${random.between(1, ROLES[role])}`,
     role,
     how,
   }));
+}
+
+/** Only a calm spell shows whether one account holds up another. */
+function afterCalm(place) {
+  const leftOfRound = ROUND.length - (place % ROUND.length);
+  return place < ROUND.length ? place : place + leftOfRound * CALM_SHARE;
 }
 
 /** Faults overlap, but those of one target take turns. Resolves to them once all is healed. */

@@ -1,18 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMIN_TOKEN } from '../support/fleet.js';
-import { times } from '../support/until.js';
 import { now } from './clock.js';
 import { SubmissionRunner } from './submission-runner.js';
-import { randomSubmission } from './submissions.js';
+import { NEIGHBOURS, randomResume, randomSubmission, SIZES } from './submissions.js';
+import { Pace } from './pace.js';
 import { Random } from './random.js';
-import { PRICE } from './settings.js';
+import { PRICES } from './settings.js';
 import { RecordingClient } from './recording-client.js';
 
-const CALLERS = 48;
-/** Of all callers together. Two cores manage this with time left for restarts. */
-const SEGMENTS_A_SECOND = 1000;
+/** The most that wait for an answer at once, in each size. */
+const CALLERS = 24;
 /** Characters for each minute of the run. Small enough to be used up during it. */
-const QUOTAS = [null, null, null, null, null, null, 50_000, 120_000];
+const QUOTAS = [null, null, null, null, null, null, 15_000, 40_000];
 
 /** The customers, and a reader that follows the ledger while they work. */
 export class Load {
@@ -22,18 +21,29 @@ export class Load {
   followed = [];
   #keys = new Map();
   #cursor;
+  #pace = new Pace();
+  #going = true;
+  #afterwards = [];
 
   constructor(
     readonly cluster,
     readonly seed,
+    readonly marginMs,
   ) {
     this.client = new RecordingClient(cluster);
   }
 
+  get facts() {
+    const { submissions, followed, client } = this;
+    return { submissions, followed, exchanges: client.exchanges };
+  }
+
   async openAccounts(minutes) {
     const { fleet, apiNodes } = this.cluster;
-    await fleet.admin(apiNodes[0]).call('put', '/v1/admin/prices/test', PRICE).expect(200);
-    for (const quota of QUOTAS) {
+    for (const [engine, price] of Object.entries(PRICES)) {
+      await fleet.admin(apiNodes[0]).call('put', `/v1/admin/prices/${engine}`, price).expect(200);
+    }
+    for (const quota of [...QUOTAS, ...NEIGHBOURS.map(() => null)]) {
       const monthlyCharacterLimit = quota && Math.ceil(quota * minutes);
       const { accountId, key } = await fleet.customer(apiNodes[0], { monthlyCharacterLimit });
       this.accounts.push({ id: accountId, monthlyCharacterLimit });
@@ -41,40 +51,60 @@ export class Load {
     }
   }
 
-  /** A caller keeps its pace but waits for each answer, so a slow machine sends less. */
   async runUntil(ended) {
-    let going = true;
-    const rechecks = [];
-    const caller = async (number) => {
-      const { id: accountId } = this.accounts[number % this.accounts.length];
-      let dueAt = now() + number * 50;
-      for (let count = 0; ; count++) {
-        const id = `${number}.${count}`;
-        const random = new Random(this.seed, 'submission', id);
-        const submission = randomSubmission(id, accountId, random);
-        await Promise.race([sleep(Math.max(dueAt - now(), 200)), ended]);
-        if (!going) return;
-        dueAt += (submission.sources.length * CALLERS * 1000) / SEGMENTS_A_SECOND;
-        this.submissions.push(submission);
-        const runner = new SubmissionRunner(
-          submission,
-          this.#keys.get(accountId),
-          this.client,
-          random,
-        );
-        await runner.run();
-        rechecks.push(runner.recheck());
-      }
-    };
+    const stopped = ended.finally(() => (this.#going = false));
     const ledgerReader = async () => {
-      while (going) await Promise.all([this.followLedger(), sleep(250)]);
+      while (this.#going) await Promise.all([this.followLedger(), sleep(250)]);
     };
-    await Promise.all([
-      ended.finally(() => (going = false)),
-      ledgerReader(),
-      ...times(CALLERS, caller),
-    ]);
-    await Promise.all(rechecks);
+    const neighbours = NEIGHBOURS.flatMap((neighbour, at) => {
+      const { id } = this.accounts[QUOTAS.length + at];
+      return neighbour.callers.map((fields, n) => this.#neighbour(id, neighbour.role, n, fields));
+    });
+    const callers = Object.keys(SIZES).map((size) => this.#keepSending(size, stopped));
+    await Promise.all([stopped, ledgerReader(), ...neighbours, ...callers]);
+    await Promise.all(this.#afterwards);
+  }
+
+  /** Each size has half of the rate, so that large requests do not crowd out small ones. */
+  async #keepSending(size, stopped) {
+    const waiting = new Set();
+    for (let count = 0; this.#going; count++) {
+      const id = `${size}.${count}`;
+      const random = new Random(this.seed, 'submission', id);
+      const { id: accountId } = this.accounts[count % QUOTAS.length];
+      const submission = randomSubmission(id, accountId, size, random);
+      const answered = this.#run(submission, random).finally(() => waiting.delete(answered));
+      waiting.add(answered);
+      this.#afterwards.push(answered.then((runner) => this.#followUp(runner)));
+      await Promise.race([sleep(2 * this.#pace.msFor(submission.sources.length)), stopped]);
+      if (waiting.size >= CALLERS) await Promise.race(waiting);
+    }
+  }
+
+  async #neighbour(accountId, role, number, fieldsOf) {
+    for (let count = 0; this.#going; count++) {
+      const id = `${role}-${number}.${count}`;
+      const submission = { id, accountId, role, ...fieldsOf(this.marginMs) };
+      await Promise.all([this.#run(submission, new Random(this.seed, id)), sleep(1000)]);
+    }
+  }
+
+  async #run(submission, random, first) {
+    this.submissions.push(submission);
+    const key = this.#keys.get(submission.accountId);
+    const runner = new SubmissionRunner(submission, key, this.client, random, first);
+    await runner.run();
+    return runner;
+  }
+
+  /** Reads the request again, and meanwhile may resume it, and resume the resume. */
+  async #followUp(runner) {
+    const resumeIt = async () => {
+      const random = new Random(this.seed, 'resume', runner.submission.id);
+      const resume = runner.view && randomResume(runner.submission, runner.view, random);
+      if (resume && this.#going) await this.#followUp(await this.#run(resume, random, runner));
+    };
+    await Promise.all([runner.recheck(), resumeIt()]);
   }
 
   /** Reads one page on from the cursor. Resolves to whether that was the end. */
@@ -84,6 +114,7 @@ export class Load {
       about: { kind: 'ledger' },
     });
     if (exchange.status !== 200) return false;
+    this.#pace.measured(exchange.to - exchange.from);
     this.followed.push(...body.data);
     this.#cursor = body.nextCursor ?? this.#cursor;
     return body.data.length === 0;

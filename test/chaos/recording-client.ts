@@ -32,15 +32,13 @@ export class RecordingClient {
   }
 }
 
-function factsOf({ status, body }) {
-  const { id, code, record, requestId: maybeId, usage, segments } = body;
+function factsOf({ status, headers, body }) {
+  const { id, code, record, requestId: maybeId, resumedFrom, expiresAt, usage, segments } = body;
   const view = segments && {
-    id,
-    status: body.status,
-    usage,
-    segments: segments.map(({ status, result }) => ({ status, result })),
+    ...{ id, status: body.status, resumedFrom, expiresAt, usage },
+    segments: segments.map(({ status, result, reused }) => ({ status, result, reused })),
   };
-  return { status, code, view, record, maybeId };
+  return { status, code, view, record, maybeId, retryAfter: headers['retry-after'] };
 }
 
 function failureCode({ timeout, code }, hangUpMs) {

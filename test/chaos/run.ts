@@ -1,17 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fanfold } from '../support/process.js';
 import { until } from '../support/until.js';
+import { coverageOf } from './checker/coverage.js';
 import { now } from './clock.js';
 import { Cluster } from './cluster.js';
-import { makeUnreliable } from './engine.js';
+import { runEngines } from './engine.js';
 import { injectFaults } from './faults.js';
 import { Load } from './load.js';
-import { PRICE, SETTINGS, CANARY } from './settings.js';
+import { PRICES, SETTINGS, CANARY } from './settings.js';
+import { lacking } from './summary.js';
 
 /** Several times the longest deadline, engine call and retention together. */
 const SETTLE_MS = 60_000;
 
-const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountId, outcome,
+/** A short run is mostly outages, so its load goes on for a while if it has done too little. */
+const SHORT_RUN_MINUTES = 1;
+const EXTRA_SECONDS = 90;
+
+const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountId, engine, outcome,
     total_segments AS totalSegments, billed_segments AS billedSegments,
     input_characters AS inputCharacters, output_characters AS outputCharacters,
     CAST(input_micros_per_million AS CHAR) AS inputMicrosPerMillion,
@@ -21,27 +27,38 @@ const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountI
 
 /** Runs the load and the faults, lets everything settle, and resolves to the checker's facts. */
 export async function run({ seed, minutes, marginMs }) {
-  console.log('Starting a database, 2 API nodes, 3 workers and 2 settlers.');
+  console.log('Starting a source, a replica, 2 API nodes, 3 workers and 2 settlers.');
   const cluster = await new Cluster().open();
-  const calls = makeUnreliable(cluster.fleet.engine, seed);
-  const load = new Load(cluster, seed);
+  const calls = runEngines({ test: cluster.fleet.engine, narrow: cluster.narrowEngine }, seed);
+  const load = new Load(cluster, seed, marginMs);
   await load.openAccounts(minutes);
 
   console.log(`Injecting faults under load for ${minutes} min.`);
   const faults = injectFaults(cluster, calls, seed, minutes * 60_000);
-  await load.runUntil(faults);
+  const seenSoFar = async () => ({
+    ...load.facts,
+    calls,
+    faults: await faults,
+    ledger: load.followed,
+  });
+  await load.runUntil(faults.then(() => minutes <= SHORT_RUN_MINUTES && untilCovered(seenSoFar)));
 
   console.log('Waiting for settlement.');
   const settled = await readAfterSettlement(cluster.fleet.db, load);
   await Promise.all(cluster.supervisors.map((supervisor) => supervisor.stop('SIGTERM')));
   const audit = await fanfold(['audit'], { DATABASE_URL: cluster.fleet.db.url });
   await cluster.stopServer('SIGKILL');
+  await cluster.stopServer('SIGKILL', cluster.servers.replica);
 
   return {
-    rules: { price: PRICE, maxAttempts: SETTINGS.MAX_ATTEMPTS, canary: CANARY, marginMs },
-    submissions: load.submissions,
-    exchanges: load.client.exchanges,
-    followed: load.followed,
+    rules: {
+      prices: PRICES,
+      maxAttempts: SETTINGS.MAX_ATTEMPTS,
+      hedgePercent: SETTINGS.ENGINE_TEST_HEDGE_PERCENT,
+      canary: CANARY,
+      marginMs,
+    },
+    ...load.facts,
     calls,
     faults: await faults,
     processes: cluster.supervisors.flatMap(({ history }) => history),
@@ -49,6 +66,13 @@ export async function run({ seed, minutes, marginMs }) {
     audit: { exit: audit.code, output: audit.stdout + audit.stderr },
     ...settled,
   };
+}
+
+async function untilCovered(seenSoFar) {
+  for (let seconds = 0; seconds < EXTRA_SECONDS; seconds++) {
+    if (lacking(coverageOf(await seenSoFar())).length === 0) return;
+    await sleep(1000);
+  }
 }
 
 /** Reads again if anything changed meanwhile: a send that was hung up on may be admitted late. */

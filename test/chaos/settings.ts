@@ -7,6 +7,12 @@ export const SETTINGS = {
   ASYNC_RETENTION_MS: 4000,
   SHUTDOWN_GRACE_MS: 800,
   WORKER_CONCURRENCY: 150,
+  ENGINES: 'test,narrow',
+  DEFAULT_ENGINE: 'test',
+  ENGINE_TEST_HEDGE_PERCENT: 3,
+  // So few slots that a light load overloads it.
+  ENGINE_NARROW_TYPE: 'http',
+  ENGINE_NARROW_CONCURRENCY: 3,
   // The level that has the most chances to leak text.
   LOG_LEVEL: 'debug',
 };
@@ -14,7 +20,10 @@ export const SETTINGS = {
 export const ROLES = { api: 2, worker: 3, settler: 2 };
 
 /** Not round, so that nearly every amount has a fraction to round down. */
-export const PRICE = { inputMicrosPerMillion: '20333337', outputMicrosPerMillion: '7000019' };
+export const PRICES = {
+  test: { inputMicrosPerMillion: '20333337', outputMicrosPerMillion: '7000019' },
+  narrow: { inputMicrosPerMillion: '3100007', outputMicrosPerMillion: '11000003' },
+};
 
 /** A marker in every segment, answer and engine error. A log that has it has leaked users' text. */
 export const CANARY = 'zqconfidential';

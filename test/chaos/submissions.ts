@@ -1,12 +1,16 @@
 import { times } from '../support/until.js';
 import { CANARY } from './settings.js';
 
-const SIZES = [
-  [30, [1, 3]],
-  [35, [4, 30]],
-  [26, [31, 120]],
-  [9, [121, 500]],
-];
+export const SIZES = {
+  small: [
+    [50, [1, 3]],
+    [50, [4, 30]],
+  ],
+  large: [
+    [75, [31, 120]],
+    [25, [121, 500]],
+  ],
+};
 
 const MODES = [
   [40, 'wait'],
@@ -15,23 +19,86 @@ const MODES = [
   [7, 'poll and cancel'],
   [12, 'hang up'],
   [8, 'send twice at once'],
+  // It is resumed while it is being cancelled.
+  [10, 'leave'],
 ];
+
+const RESUME_CHANCE = { partial: 0.6, whole: 0.03 };
+const MAX_RESUMES = 4;
 
 /** Their lengths differ in bytes, UTF-16 units and code points. */
 const WORDS = ['house', 'señor', '日本語', '🙂', "it's", 'a\\b', '"so"', '?'];
 
+function sourcesOf(count, word = () => 'house') {
+  return times(count, (index) => `${CANARY} ${index} ${word()}`);
+}
+
+function onNarrow(segments, deadlineMs, fields) {
+  return { engine: 'narrow', mode: 'wait', sources: sourcesOf(segments), deadlineMs, ...fields };
+}
+
+/** Three accounts that share the narrow engine. Each caller sends the same again and again. */
+export const NEIGHBOURS = [
+  {
+    role: 'flood',
+    callers: [
+      // Together, more than the engine does within the bystander's deadline.
+      ...times(3, () => () => onNarrow(60, 8000)),
+      () => onNarrow(20, 3000, { whenBusy: 'refuse' }),
+    ],
+  },
+  { role: 'bad', callers: [() => onNarrow(10, 4000, { texts: 'bad' })] },
+  {
+    role: 'bystander',
+    callers: [(marginMs) => onNarrow(3, 3000 + marginMs, { whenBusy: 'refuse' })],
+  },
+];
+
 /** A request as a caller means it. It may be sent several times, but must be billed only once. */
-export function randomSubmission(id, accountId, random) {
+export function randomSubmission(id, accountId, size, random) {
   const mode = random.weighted(MODES);
-  const sourceOf = (index) =>
-    `${CANARY} ${index} ${random.pick(WORDS).repeat(random.between(1, 8))}`;
+  // Many of its calls are still in flight at its deadline.
+  const slow = size === 'small' && random.chance(0.35);
+  const count = random.between(...(slow ? [1, 12] : random.weighted(SIZES[size])));
   return {
     id,
     accountId,
     mode,
+    engine: 'test',
+    texts: slow ? 'slow' : undefined,
     // A waiting caller learns its request's id early only by sending it again.
     keyed: ['wait and cancel', 'send twice at once'].includes(mode) || random.chance(0.5),
-    deadlineMs: random.chance(0.15) ? random.between(100, 600) : random.between(3000, 8000),
-    sources: times(random.between(...random.weighted(SIZES)), sourceOf),
+    ...randomTerms(random, slow ? 0.8 : 0.15),
+    sources: sourcesOf(count, () => random.pick(WORDS).repeat(random.between(1, 8))),
+  };
+}
+
+/** The resume that a caller makes after it has seen `view`, if it makes one. */
+export function randomResume(first, view, random) {
+  const missing = view.segments.filter(({ status }) => status !== 'done').length;
+  const chance = first.mode === 'leave' ? 1 : RESUME_CHANCE[missing > 0 ? 'partial' : 'whole'];
+  const depth = (first.depth ?? 0) + 1;
+  if (depth > MAX_RESUMES || !random.chance(chance)) return undefined;
+  const moves = missing <= 6 && random.chance(0.3);
+  return {
+    ...first,
+    id: `${first.id}+`,
+    resumes: first.id,
+    depth,
+    mode: random.weighted(MODES),
+    engine: moves !== (first.engine === 'narrow') ? 'narrow' : 'test',
+    namesEngine: moves,
+    racesSettlement: random.chance(0.2),
+    // A second resume joins the first, as a resend with a key does.
+    keyed: true,
+    ...randomTerms(random, 0.5),
+  };
+}
+
+function randomTerms(random, hurriedChance) {
+  const hurried = random.chance(hurriedChance);
+  return {
+    deadlineMs: hurried ? random.between(100, 600) : random.between(3000, 8000),
+    whenBusy: random.chance(0.25) ? 'refuse' : undefined,
   };
 }

@@ -1,4 +1,4 @@
-import { countSuperseded } from './checker/cases.js';
+import { coverageOf } from './checker/coverage.js';
 
 const EXAMPLES = 3;
 
@@ -7,22 +7,38 @@ const LEAST = {
   'billed requests': 30,
   'billed segments': 500,
   faults: 10,
+  'silent failovers': 1,
+  'closed failovers': 1,
   'superseded answers': 1,
+  hedges: 1,
+  'hedges that won': 1,
+  'refusals as overloaded': 1,
+  resumes: 5,
+  'resumes of a resume': 1,
+  'resumes on another engine': 1,
+  'resumes that were joined': 1,
+  'resumes that raced a cancel': 1,
+  'resumes that raced settlement': 1,
+  'segments reused in flight': 1,
+  'bystanders beside a flood': 1,
+  'bystanders beside bad texts': 1,
 };
 
+/** What a run with this coverage has done too little of. */
+export function lacking(done) {
+  return Object.keys(LEAST).filter((what) => done[what] < LEAST[what]);
+}
+
 /** The report's lines, and whether the run passed. */
-export function summarise(
-  { submissions, ledger, calls, faults, exchanges, processes, rules },
-  violations,
-) {
+export function summarise(facts, violations, done = coverageOf(facts)) {
+  const { submissions, ledger, calls, faults, exchanges, processes, rules } = facts;
   const sum = (field) => ledger.reduce((total, record) => total + record[field], 0);
-  const done = {
-    'billed requests': ledger.length,
-    'billed segments': sum('billedSegments'),
-    faults: faults.length,
-    'superseded answers': countSuperseded(calls),
-  };
-  const tooLittle = Object.keys(LEAST).filter((what) => done[what] < LEAST[what]);
+  const counts = (pattern) =>
+    Object.keys(done)
+      .filter((what) => pattern.test(what))
+      .map((what) => `${done[what]} ${what}`)
+      .join(', ');
+  const tooLittle = lacking(done);
   const replies = (kinds) =>
     tally(
       exchanges.filter(({ kind }) => kinds.includes(kind)),
@@ -34,9 +50,13 @@ export function summarise(
     `Segments      ${sum('totalSegments')} admitted, ${sum('billedSegments')} done and billed`,
     `Engine calls  ${tally(calls, ({ behaviour }) => behaviour)}`,
     `Fence         ${done['superseded answers']} answers were superseded by a later claim`,
+    `Hedges        ${counts(/^hedges/)}`,
+    `Resumed       ${counts(/^resumes|reused/)}`,
+    `Isolation     ${counts(/^bystanders/)}`,
     `Faults        ${tally(faults, ({ role, how }) => `${role} ${how}`)}`,
     `Processes     ${tally(processes, ({ served }) => (served ? 'served' : 'failed to start'))}`,
     `Sends         ${replies(['send'])}`,
+    `Resumes       ${replies(['resume'])}`,
     `Reads         ${replies(['read', 'ledger', 'usage'])}`,
     `Cancels       ${replies(['cancel'])}`,
     `Deadlines     checked with 2000 ms and a margin of ${rules.marginMs} ms`,

@@ -1,4 +1,4 @@
-import { indexBy } from './cases.js';
+import { indexBy, isSend } from './cases.js';
 
 export const ADMISSIONS = {
   *'an admitted request has exactly one record'({ ledger }, cases) {
@@ -21,6 +21,19 @@ export const ADMISSIONS = {
     }
   },
 
+  *'only a caller who asks for it is refused as overloaded, and is told when to come back'(
+    _,
+    cases,
+  ) {
+    for (const { submission, exchanges } of cases) {
+      for (const { code, retryAfter } of exchanges) {
+        if (code !== 'overloaded' || (submission.whenBusy === 'refuse' && retryAfter >= 1))
+          continue;
+        yield `submission ${submission.id} (${submission.whenBusy}) got Retry-After ${retryAfter}`;
+      }
+    }
+  },
+
   /**
    * A request whose reply was lost and that never reached the engine has an id that nobody saw.
    * Its record must bill nothing, and each such send can account for one record only.
@@ -31,7 +44,7 @@ export const ADMISSIONS = {
       cases.filter(
         ({ exchanges, records }) =>
           records.length === 0 &&
-          exchanges.some(({ kind, code }) => kind === 'send' && /^(broken|hung)/.test(code)),
+          exchanges.some((call) => isSend(call) && /^(broken|hung)/.test(call.code)),
       ),
       ({ submission }) => `${submission.accountId} ${submission.sources.length}`,
     );
@@ -43,9 +56,10 @@ export const ADMISSIONS = {
   },
 
   *'an admitted request is always found'(_, cases) {
-    for (const { exchanges, replies } of cases) {
+    for (const { exchanges, replies, earlier } of cases) {
+      const shown = [...replies, ...earlier.flatMap((first) => first.replies)];
       for (const { status, asked, from } of exchanges) {
-        const seen = replies.some(({ view, to }) => view.id === asked && to < from);
+        const seen = shown.some(({ view, to }) => view.id === asked && to < from);
         if (status === 404 && seen) yield `request ${asked} was a 404 after it was shown`;
       }
     }

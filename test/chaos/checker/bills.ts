@@ -1,24 +1,30 @@
-import { characters, indexBy, sum } from './cases.js';
+import { chainOf, characters, indexBy, shownResults, sum } from './cases.js';
 
 const MEASURES = ['billedSegments', 'inputCharacters', 'outputCharacters'];
 
 /**
  * The least and the most that a submission may be billed. A segment that a caller saw done must be
- * billed, and one seen failed must not. Any other may be, if the engine answered its last claim.
+ * billed by the request that ran it, whichever request showed it, and by no other. One seen failed
+ * must not be. Any other may be, if the engine answered its last claim.
  */
-function boundsOf({ submission, replies, answersTo }) {
+function boundsOf(one) {
+  const { submission, replies, answersTo } = one;
+  const shownAt = indexBy(
+    chainOf(one).flatMap((link) => [...shownResults(link)]),
+    ({ index }) => index,
+  );
   const [least, open] = [[], []];
   for (const [index, source] of submission.sources.entries()) {
-    const seen = replies.map(({ view }) => view.segments[index]);
-    const done = seen.find((segment) => segment?.status === 'done');
+    const [shown] = shownAt(index);
+    const failed = replies.some(({ view }) => view.segments[index]?.status === 'failed');
     const answers = answersTo(index).filter(({ superseded }) => !superseded);
     const billFor = (results) => ({
       billedSegments: 1,
       inputCharacters: characters(source),
       outputCharacters: Math.max(...results.map(characters)),
     });
-    if (done) least.push(billFor([done.result ?? '']));
-    else if (answers.length > 0 && !seen.some((segment) => segment?.status === 'failed')) {
+    if (shown?.ranBy === one) least.push(billFor([shown.result]));
+    else if (!shown && !failed && answers.length > 0) {
       open.push(billFor(answers.map(({ answer }) => answer)));
     }
   }
@@ -39,26 +45,29 @@ function* outOfBounds(cases, bound, isBeyond) {
 }
 
 export const BILLS = {
-  'a record covers all that a caller saw done': (_, cases) =>
+  'a result that can be read is billed, by the request that ran it': (_, cases) =>
     outOfBounds(cases, 'least', (billed, least) => billed < least),
 
   'a record covers no more than the engine answered': (_, cases) =>
     outOfBounds(cases, 'most', (billed, most) => billed > most),
 
-  *'a record has the account, size and outcome of its request'(_, cases) {
+  *'a record has the account, engine, size and outcome of its request'(_, cases) {
     for (const { submission, replies, records } of cases) {
-      for (const { requestId, accountId, totalSegments, outcome } of records) {
+      for (const { requestId, accountId, engine, totalSegments, outcome } of records) {
         const right =
           accountId === submission.accountId &&
+          engine === submission.engine &&
           totalSegments === submission.sources.length &&
           replies.every(({ view }) => ['active', outcome].includes(view.status));
-        if (!right) yield `${requestId}: ${outcome}, ${totalSegments} segments, for ${accountId}`;
+        if (!right)
+          yield `${requestId}: ${outcome}, ${totalSegments} segments on ${engine}, for ${accountId}`;
       }
     }
   },
 
-  *'an amount is the characters at the price, rounded down'({ ledger, rules: { price } }) {
+  *'an amount is the characters at the price, rounded down'({ ledger, rules: { prices } }) {
     for (const record of ledger) {
+      const price = prices[record.engine];
       const input = BigInt(record.inputCharacters) * BigInt(price.inputMicrosPerMillion);
       const output = BigInt(record.outputCharacters) * BigInt(price.outputMicrosPerMillion);
       const due = { ...price, amountMicros: String((input + output) / 1_000_000n) };

@@ -4,22 +4,36 @@ import { cleanRun } from './clean-run.js';
 
 const set = Object.assign;
 const segmentOfA = (facts, read) => facts.exchanges[read].view.segments[0];
+const exchangeOf = (facts, id) => facts.exchanges.find(({ submission }) => submission === id);
+const recordOf = (facts, id) => facts.ledger.find(({ requestId }) => requestId === id);
+const resumed = (facts, index) => exchangeOf(facts, 'r').view.segments[index];
+const refuseBystander = (facts) =>
+  set(exchangeOf(facts, 'f'), { status: 503, code: 'unavailable', view: undefined });
+const fault = (role, target, to = 9000) => ({ role, target, how: 'kill', from: 0, to });
 
 /** For each check, the ways of corrupting the clean run that it must notice. */
 const CORRUPTIONS = {
   'an admitted request has exactly one record': {
     none: (f) => f.ledger.shift(),
-    two: (f) => f.ledger.push({ ...f.ledger[0], sequence: 4 }),
+    two: (f) => f.ledger.push({ ...f.ledger[0], sequence: 7 }),
     'none, and only the engine saw it': (f) =>
       f.calls.push({ ...f.calls[3], submission: 'd', requestId: 'X' }),
   },
   'a submission is admitted once, however often it is sent': {
     'run twice': (f) => f.calls.push({ ...f.calls[0], requestId: 'X' }),
+    'resumed twice': (f) => f.calls.push({ ...f.calls[6], requestId: 'X' }),
     'billed for an unknown outcome too': (f) =>
       f.exchanges.push({ ...f.exchanges[4], submission: 'a', status: 503, maybeId: 'D' }),
   },
   'a refused request is neither run nor billed': {
     run: (f) => f.calls.push({ ...f.calls[3], submission: 'c', requestId: 'C' }),
+    overloaded: (f) => f.calls.push({ ...f.calls[3], submission: 'g', requestId: 'G' }),
+    'a resume that came too late': (f) =>
+      set(exchangeOf(f, 'r'), { status: 410, view: undefined, record: recordOf(f, 'E') }),
+  },
+  'only a caller who asks for it is refused as overloaded, and is told when to come back': {
+    'it did not ask': (f) => set(f.submissions.at(-1), { whenBusy: undefined }),
+    'no Retry-After': (f) => set(exchangeOf(f, 'g'), { retryAfter: undefined }),
   },
   'every record belongs to a request that was sent': {
     'a refused send': (f) => set(f.exchanges[4], { status: 503, code: 'unavailable' }),
@@ -28,6 +42,7 @@ const CORRUPTIONS = {
   },
   'an admitted request is always found': {
     404: (f) => set(f.exchanges[1], { status: 404, view: undefined }),
+    'to resume it': (f) => set(exchangeOf(f, 'r'), { status: 404, view: undefined }),
   },
   'a result is one that the engine gave for that segment': {
     "a neighbour's": (f) => set(segmentOfA(f, 0), { result: '🙂🙂 1' }),
@@ -45,27 +60,42 @@ const CORRUPTIONS = {
     'a segment short': (f) => f.exchanges[2].view.segments.pop(),
     'UTF-16 units in': (f) => set(f.exchanges[0].view.usage, { inputCharacters: 7 }),
     'UTF-16 units out': (f) => set(f.exchanges[0].view.usage, { outputCharacters: 11 }),
+    'reused as input': (f) => set(exchangeOf(f, 'r').view.usage, { inputCharacters: 8 }),
+    'no reuse': (f) => set(exchangeOf(f, 'r').view.usage, { reusedCharacters: 0 }),
+  },
+  'hedges stay within their share of the calls': {
+    'one more': (f) => set(f.calls[0], { hedge: true }),
   },
   'no segment gets more attempts than allowed': {
     four: (f) => set(f.calls[0], { attempt: 4 }),
   },
-  'a record covers all that a caller saw done': {
+  'a result that can be read is billed, by the request that ran it': {
+    'only the resume showed it': (f) => {
+      set(exchangeOf(f, 'e').view.segments[0], { status: 'timed_out', result: null });
+      set(recordOf(f, 'E'), { billedSegments: 0, inputCharacters: 0, outputCharacters: 0 });
+    },
     'a segment short': (f) => f.ledger[0].billedSegments--,
     'a character short': (f) => f.ledger[0].outputCharacters--,
   },
   'a record covers no more than the engine answered': {
     'more than a complete request showed': (f) => f.ledger[0].inputCharacters++,
+    'a reused segment': (f) => recordOf(f, 'R').billedSegments++,
+    'one that the resume ran': (f) => recordOf(f, 'E').billedSegments++,
+    'both calls of a hedge': (f) => recordOf(f, 'F').billedSegments++,
     'no answer': (f) => set(f.calls[3], { answer: null }),
     'a superseded answer': (f) => f.calls.push({ ...f.calls[3], attempt: 2, answer: null }),
     'a failed segment': (f) => set(f.exchanges[2].view.segments[0], { status: 'failed' }),
   },
-  'a record has the account, size and outcome of its request': {
+  'a record has the account, engine, size and outcome of its request': {
+    engine: (f) => set(recordOf(f, 'R'), { engine: 'test' }),
     account: (f) => set(f.ledger[0], { accountId: 'other' }),
     size: (f) => f.ledger[0].totalSegments++,
     outcome: (f) => set(f.ledger[0], { outcome: 'cancelled' }),
   },
   'an amount is the characters at the price, rounded down': {
     'rounded up': (f) => set(f.ledger[0], { amountMicros: '10' }),
+    "another engine's price": (f) =>
+      (f.rules.prices.narrow = { ...f.rules.prices.test, inputMicrosPerMillion: '1' }),
     'another price': (f) => set(f.ledger[2], { inputMicrosPerMillion: '0' }),
   },
   'sequences have no gaps': {
@@ -87,6 +117,34 @@ const CORRUPTIONS = {
     usage: (f) => set(f.accounts[0].usage, { amountMicros: '17' }),
     'a reservation that was kept': (f) => f.accounts[0].quotaUsed++,
   },
+  'each character is billed once over a chain of resumes': {
+    'again by the resume': (f) => (recordOf(f, 'R').inputCharacters += 4),
+    'also by the first, whose worker woke': (f) => (recordOf(f, 'E').inputCharacters += 4),
+    'by neither': (f) => (recordOf(f, 'E').inputCharacters -= 4),
+  },
+  'a result is shown as reused if, and only if, an earlier request ran it': {
+    'not marked': (f) => set(resumed(f, 0), { reused: undefined }),
+    'its own': (f) => set(resumed(f, 1), { reused: true }),
+  },
+  'a segment that is done in one request is not run by a later one': {
+    'done before the resume': (f) => f.calls.push({ ...f.calls[6], index: 0, answer: null }),
+    'done after it': (f) =>
+      set(exchangeOf(f, 'e').view.segments[1], { status: 'done', result: 'REST, fenced off' }),
+  },
+  'a resume has every result that was shown before it was sent': {
+    lost: (f) => set(resumed(f, 0), { status: 'timed_out', result: null }),
+  },
+  'a request names the one that it resumes, and runs on its own engine': {
+    'another request': (f) => set(exchangeOf(f, 'r').view, { resumedFrom: 'A' }),
+    "the first's engine": (f) => set(f.calls[6], { engine: 'test' }),
+  },
+  'an account that floods, or whose texts get a 503, stops no other': {
+    refused: refuseBystander,
+    partial: (f) => set(exchangeOf(f, 'f').view.segments[0], { status: 'timed_out', result: null }),
+    'with one worker down': (f) => refuseBystander(f) && f.faults.push(fault('worker', 'worker-1')),
+    'long after an outage': (f) =>
+      refuseBystander(f) && f.faults.push(fault('database', 'database', 7000)),
+  },
   'no caller gets a 500, or any status that its call cannot have': {
     500: (f) => set(f.exchanges[3], { status: 500 }),
     401: (f) => set(f.exchanges[3], { status: 401 }),
@@ -95,7 +153,8 @@ const CORRUPTIONS = {
     hung: (f) => set(f.exchanges[4], { code: 'hung' }),
   },
   'a send is answered by its deadline': {
-    'after admission': (f) => set(f.exchanges[0], { to: 3511 }),
+    admitted: (f) => set(f.exchanges[0], { to: 3501 }),
+    'a resume': (f) => set(exchangeOf(f, 'r'), { to: 4001 }),
     refused: (f) => set(f.exchanges[3], { to: 3501 }),
     'while another node was paused': (f) => {
       set(f.exchanges[3], { to: 5000 });
@@ -121,13 +180,20 @@ const CORRUPTIONS = {
 
 const HARMLESS = {
   'nothing changed': () => undefined,
-  'an answer at the limit': (f) => set(f.exchanges[0], { to: 3510 }),
+  'an answer at the limit': (f) => set(f.exchanges[0], { to: 3500 }),
   'a late answer from a paused node': (f) => {
     set(f.exchanges[3], { to: 5000 });
     f.faults.push({ target: 'api-1', how: 'pause', from: 0, to: 4000 });
   },
   'a refunded attempt whose number is used again': (f) =>
     f.calls.push({ ...f.calls[0], answer: 'ONE 2, handed back' }),
+  'a second resume that joins the first': (f) => f.exchanges.push({ ...exchangeOf(f, 'r') }),
+  'a resume whose reply was lost': (f) =>
+    set(exchangeOf(f, 'r'), { status: null, code: 'broken', view: undefined }),
+  'a bystander that is late just after an outage': (f) => {
+    set(exchangeOf(f, 'f'), { status: 503, code: 'outcome_unknown', view: undefined });
+    f.faults.push(fault('database', 'database'));
+  },
   'a start that failed during an outage': (f) => {
     set(f.processes[0], { stoppedWith: null, served: false, exit: 1 });
     f.faults.push({ target: 'database', how: 'kill', from: 100, to: 800 });

@@ -2,11 +2,13 @@
 import { ADMISSIONS } from './admissions.js';
 import { BILLS } from './bills.js';
 import { casesOf } from './cases.js';
+import { ISOLATION } from './isolation.js';
 import { RESULTS } from './results.js';
+import { RESUMES } from './resumes.js';
 import { SERVICE } from './service.js';
 
 /** Each check is named for what must hold, and yields a line for each violation. */
-export const CHECKS = { ...ADMISSIONS, ...RESULTS, ...BILLS, ...SERVICE };
+export const CHECKS = { ...ADMISSIONS, ...RESULTS, ...BILLS, ...RESUMES, ...ISOLATION, ...SERVICE };
 
 /** `clean-run.ts` shows the shape of the facts. */
 export function check(facts) {

@@ -1,32 +1,20 @@
-import { characters, sum } from './cases.js';
+import { characters, shownResults, sum } from './cases.js';
 
 const ENDED = ['done', 'failed'];
 
-/** Each result that a caller saw, with the engine's answer that it is, if any. */
-function* shownResults(cases) {
-  for (const { submission, replies, answersTo } of cases) {
-    for (const { view } of replies) {
-      for (const [index, { status, result }] of view.segments.entries()) {
-        if (status !== 'done' && result === null) continue;
-        const given = answersTo(index).find(
-          ({ answer, text, requestId }) =>
-            answer === result && text === submission.sources[index] && requestId === view.id,
-        );
-        yield { where: `segment ${index} of ${view.id}`, result, given };
-      }
-    }
-  }
+function* allShown(cases) {
+  for (const one of cases) yield* shownResults(one);
 }
 
 export const RESULTS = {
   *'a result is one that the engine gave for that segment'(_, cases) {
-    for (const { where, result, given } of shownResults(cases)) {
+    for (const { where, result, given } of allShown(cases)) {
       if (!given) yield `${where} shows ${JSON.stringify(result)}`;
     }
   },
 
   *'no answer under a superseded lease is accepted'(_, cases) {
-    for (const { where, given } of shownResults(cases)) {
+    for (const { where, given } of allShown(cases)) {
       if (given?.superseded) yield `${where} shows attempt ${given.attempt}, but had a later claim`;
     }
   },
@@ -51,12 +39,22 @@ export const RESULTS = {
     for (const { submission, replies } of cases) {
       for (const { id, segments, usage } of replies.map(({ view }) => view)) {
         const done = [...segments.keys()].filter((index) => segments[index].status === 'done');
+        const ran = done.filter((index) => !segments[index].reused);
+        const inputOf = (indexes) => sum(indexes, (index) => characters(submission.sources[index]));
         const right =
           segments.length === submission.sources.length &&
-          usage.inputCharacters === sum(done, (index) => characters(submission.sources[index])) &&
-          usage.outputCharacters === sum(done, (index) => characters(segments[index].result ?? ''));
+          usage.inputCharacters === inputOf(ran) &&
+          usage.reusedCharacters === inputOf(done) - inputOf(ran) &&
+          usage.outputCharacters === sum(ran, (index) => characters(segments[index].result ?? ''));
         if (!right) yield `${id} shows ${segments.length} segments and ${JSON.stringify(usage)}`;
       }
+    }
+  },
+
+  *'hedges stay within their share of the calls'({ calls, rules }) {
+    const hedges = calls.filter(({ hedge }) => hedge).length;
+    if (hedges * 100 > (calls.length - hedges) * rules.hedgePercent) {
+      yield `${hedges} of ${calls.length} calls were hedges`;
     }
   },
 

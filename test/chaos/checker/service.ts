@@ -1,4 +1,4 @@
-import { sum } from './cases.js';
+import { isSend, sum } from './cases.js';
 
 /** What the contract allows past a deadline when the database is unreachable. */
 const OUTAGE_MS = 2000;
@@ -7,13 +7,14 @@ const NOTICE_MS = 1000;
 
 const EXPECTED = {
   send: [200, 202, 402, 410, 429, 503],
+  resume: [200, 202, 402, 409, 410, 429, 503],
   read: [200, 404, 410, 503],
   cancel: [200, 404, 410, 503],
   ledger: [200, 503],
   usage: [200, 503],
 };
 
-function overlap(a, b) {
+export function overlap(a, b) {
   return Math.max(0, Math.min(a.to, b.to) - Math.max(a.from, b.from));
 }
 
@@ -32,20 +33,15 @@ export const SERVICE = {
     }
   },
 
-  /** The time before admission and the time after it are each held to the deadline. */
+  /** The time for which its node was paused does not count. */
   *'a send is answered by its deadline'({ faults, rules }, cases) {
     const pauses = faults.filter(({ how }) => how === 'pause');
-    for (const { submission, exchanges, records } of cases) {
+    for (const { submission, exchanges } of cases) {
       const allowed = submission.deadlineMs + OUTAGE_MS + rules.marginMs;
-      for (const { kind, node, from, to, status, code } of exchanges) {
-        if (kind !== 'send') continue;
-        const admittedAt = Date.parse(records[0]?.requestedAt);
-        const split = admittedAt > from && admittedAt < to ? admittedAt : from;
+      for (const send of exchanges.filter(isSend)) {
+        const { node, from, to, status, code } = send;
         const own = pauses.filter(({ target }) => target === node);
-        const running = (span) => span.to - span.from - sum(own, (pause) => overlap(pause, span));
-        const took = Math.round(
-          Math.max(running({ from, to: split }), running({ from: split, to })),
-        );
+        const took = Math.round(to - from - sum(own, (pause) => overlap(pause, send)));
         if (took <= allowed) continue;
         yield `${node} took ${took} ms to answer submission ${submission.id} (${code ?? status}), whose deadline was ${submission.deadlineMs} ms`;
       }

@@ -1,0 +1,30 @@
+import { isSend } from './cases.js';
+import { overlap } from './service.js';
+
+/** How long a fault may still hold up work after its target is back. */
+const RECOVERY_MS = 3000;
+
+/**
+ * The sends of the account that shares an engine with a flood and with bad texts, except for those
+ * that a fault may have held up. The fleet must cover for one worker.
+ */
+export function undisturbedSends({ faults }, cases) {
+  const isUndisturbed = (send) => {
+    const near = faults.filter(({ from, to }) => overlap({ from, to: to + RECOVERY_MS }, send) > 0);
+    return near.every(({ role, target }) => role === 'worker' && target === near[0].target);
+  };
+  return cases
+    .filter(({ submission }) => submission.role === 'bystander')
+    .flatMap(({ exchanges }) => exchanges.filter(isSend))
+    .filter(isUndisturbed);
+}
+
+export const ISOLATION = {
+  *'an account that floods, or whose texts get a 503, stops no other'(facts, cases) {
+    for (const { submission, view, status, code } of undisturbedSends(facts, cases)) {
+      const missing = view?.segments.filter((segment) => segment.status !== 'done').length;
+      if (!view) yield `submission ${submission} got ${status} ${code}`;
+      else if (missing > 0) yield `submission ${submission} lacks ${missing} segments`;
+    }
+  },
+};

@@ -1,0 +1,21 @@
+/** In segments a second. Two cores manage the most with time left for restarts. */
+const RATE = { least: 60, first: 150, most: 1000 };
+/** A request costs about as much as this many of its segments. */
+const REQUEST_WEIGHT = 20;
+const SLOW_ANSWER_MS = 200;
+
+/** Finds the load that the machine can bear. A swamped one finishes nothing, and so shows nothing. */
+export class Pace {
+  #rate = RATE.first;
+
+  /** Takes the time of a call that does almost no work. */
+  measured(ms) {
+    const rate = this.#rate * (ms > SLOW_ANSWER_MS ? 0.8 : 1.04);
+    this.#rate = Math.min(Math.max(rate, RATE.least), RATE.most);
+  }
+
+  /** How long a request of this size uses the whole rate. */
+  msFor(segments) {
+    return ((segments + REQUEST_WEIGHT) * 1000) / this.#rate;
+  }
+}
