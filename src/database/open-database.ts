@@ -3,12 +3,17 @@ import { Logger } from '@nestjs/common';
 import { DataSource, MigrationExecutor, QueryFailedError, type QueryRunner } from 'typeorm';
 import { SetupError } from '../platform/settings/env.js';
 import type { Settings } from '../platform/settings/settings.js';
+import { withTimeout } from '../platform/with-timeout.js';
 import { dataSourceOptions } from './data-source.js';
 import { classify, describeConnectError, isRefusalByServer } from './errors.js';
 import { assertUsableServer } from './server-check.js';
 
 /** Covers a server that is started together with us. Past it, a supervisor should know. */
 const CONNECT_RETRY_MS = 8000;
+
+/** For a step that takes milliseconds. On a server that has gone silent, it would never end. */
+const ANSWER_MS = 8000;
+const CLOSE_MS = 1000;
 
 /** Between tries at a migration that found its table in use, the running release is served. */
 const MIGRATION_RETRY_MS = 3000;
@@ -23,12 +28,12 @@ export async function openDatabase(settings: Settings): Promise<DataSource> {
   const dataSource = await connect(settings);
   const runner = dataSource.createQueryRunner();
   try {
-    await checkServer(runner);
+    await answered(checkServer(runner));
     await migrate(runner, settings.migrateOnStart);
     await runner.release();
     return dataSource;
   } catch (error) {
-    await dataSource.destroy();
+    await withTimeout(CLOSE_MS, dataSource.destroy(), () => undefined);
     // These statements hold no user's text, so the server's own words can be shown.
     if (!(error instanceof QueryFailedError)) throw error;
     throw new SetupError(`DATABASE_URL: cannot check or migrate the schema: ${error.message}`);
@@ -39,8 +44,9 @@ async function connect(settings: Settings): Promise<DataSource> {
   const giveUpAt = performance.now() + CONNECT_RETRY_MS;
   for (;;) {
     try {
-      return await new DataSource(dataSourceOptions(settings)).initialize();
+      return await answered(new DataSource(dataSourceOptions(settings)).initialize());
     } catch (error) {
+      if (error instanceof SetupError) throw error;
       if (isRefusalByServer(error) || performance.now() > giveUpAt) {
         const { host, port } = settings.database;
         throw new SetupError(
@@ -50,6 +56,12 @@ async function connect(settings: Settings): Promise<DataSource> {
       await sleep(250);
     }
   }
+}
+
+function answered<T>(step: Promise<T>): Promise<T> {
+  return withTimeout(ANSWER_MS, step, () => {
+    throw new SetupError(`DATABASE_URL: no answer from the server within ${ANSWER_MS / 1000} s.`);
+  });
 }
 
 async function checkServer(runner: QueryRunner): Promise<void> {
@@ -70,7 +82,8 @@ async function migrate(runner: QueryRunner, allowed: boolean): Promise<void> {
   const executor = new MigrationExecutor(runner.dataSource, runner);
   executor.transaction = 'none';
   const current =
-    (await runner.hasTable('migrations')) && (await executor.getPendingMigrations()).length === 0;
+    (await answered(runner.hasTable('migrations'))) &&
+    (await answered(executor.getPendingMigrations())).length === 0;
   if (current) return;
   if (!allowed) {
     throw new SetupError('The schema is older than this release. Run "fanfold migrate".');
