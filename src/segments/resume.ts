@@ -63,7 +63,7 @@ export async function enqueueRemainder(
 
 /**
  * Ends the borrowing of each segment that the first no longer runs. The caller holds the lock on
- * the resume's row. Returns how many are still borrowed, and the characters that became pending.
+ * the resume's row. Returns how many are still borrowed, and the characters of those lost.
  */
 export async function resolveBorrowed(
   db: Connection,
@@ -87,7 +87,7 @@ export async function resolveBorrowed(
   const lost = borrowed.filter(({ index }) => !kept.has(index));
   if (done.length > 0) await copyResults(db, { ...resume, indexes: indexesOf(done) });
   if (lost.length > 0) await takeBack(db, { ...resume, indexes: indexesOf(lost) });
-  const characters = resume.open ? lost.reduce((sum, row) => sum + row.characters, 0) : 0;
+  const characters = lost.reduce((sum, row) => sum + row.characters, 0);
   return { borrowed: running.length, characters };
 }
 

@@ -30,7 +30,8 @@ interface Borrower {
   firstId: string;
 }
 
-type LockedBorrower = Borrower & Omit<Reservation, 'characters'> & { open: boolean };
+type LockedBorrower = Borrower &
+  Omit<Reservation, 'characters'> & { open: boolean; resumedBy: string | null };
 
 const ACTIVE = "requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
 
@@ -172,14 +173,14 @@ export class RequestRepository extends Repository {
   async lockBorrower(id: string): Promise<LockedBorrower | undefined> {
     const [row] = await this.sql.query<LockedBorrower[]>(
       `SELECT id, resumed_from AS firstId, account_id AS accountId, created_at AS admittedAt,
-         status = 'active' AND deadline_at > ${NOW} AS open
+         status = 'active' AND deadline_at > ${NOW} AS open, resumed_by AS resumedBy
        FROM requests FORCE INDEX (PRIMARY) WHERE id = :id AND borrowing = 1 FOR UPDATE`,
       { id },
     );
     return row && { ...row, open: Number(row.open) === 1 };
   }
 
-  /** `characters` are those of the borrowed segments that it must now run itself. */
+  /** `characters` are those of the borrowed segments that it, or its own resume, must now run. */
   markResolved(id: string, borrowing: boolean, characters: number): Promise<number> {
     const assignments =
       'borrowing = :borrowing, reserved_characters = reserved_characters + :characters';

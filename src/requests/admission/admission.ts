@@ -95,6 +95,8 @@ export class Admission {
         deadline,
         this.database.run((db) => join(db, resumedBy)),
       );
+    // A later sweep could release the quota of a segment that the resume has borrowed.
+    if (!first.swept) await byDeadline(deadline, this.closer.sweep(firstId));
 
     const draft: Draft = {
       ...caller,

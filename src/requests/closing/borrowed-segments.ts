@@ -45,7 +45,9 @@ export class BorrowedSegments {
   private async resolveOne(db: Connection, id: string): Promise<void> {
     const resume = await db.requests.lockBorrower(id);
     if (resume === undefined) return;
-    const { borrowed, characters } = await resolveBorrowed(db, resume);
+    const { borrowed, characters: lost } = await resolveBorrowed(db, resume);
+    // A closed resume runs nothing, but holds the quota until its own resume has taken it over.
+    const characters = resume.open || resume.resumedBy !== null ? lost : 0;
     if (borrowed > 0 && characters === 0) return;
     await db.requests.markResolved(id, borrowed > 0, characters);
     // Not checked against the limit: the first request holds quota for these, and will not bill them.

@@ -68,7 +68,8 @@ export class RequestCloser {
     }
   }
 
-  private async sweep(id: string): Promise<void> {
+  /** Afterwards the request holds quota for each segment that still runs, until it is settled. */
+  async sweep(id: string): Promise<void> {
     await this.close(id, 'completed');
     await dropWaiting(this.database, id);
     await this.database.transaction(async (db) => {
