@@ -5,8 +5,8 @@ import { Random } from './random.js';
 import { ROLES, SETTINGS } from './settings.js';
 
 const MEAN_GAP_MS = 2100;
-/** Each round but the first starts with no new fault for this share of its time. */
-const CALM_SHARE = 0.25;
+/** After each round. Only a calm spell shows whether one account holds up another. */
+const CALM_MS = 15_000;
 const CUT_WAIT_MS = 3000;
 /** The first phase. Each pause ends before the worker's calls time out, so it has stale answers. */
 const FENCE_PHASE = { superseded: 6, pauses: 10, pastLeaseMs: 1000, quietMs: 2500 };
@@ -53,7 +53,7 @@ function cutAtCommit(statement) {
   };
 }
 
-/** The schedule repeats this list, shuffled each time, so even a short run has every kind. */
+/** Each round is this list, shuffled, so even a short run has every kind. */
 const ROUND = [
   ...Object.keys(ROLES).flatMap((role) => Object.keys(PROCESS_FAULTS).map((how) => [role, how])),
   ...Object.keys(DATABASE_FAULTS).map((how) => ['database', how]),
@@ -62,23 +62,13 @@ const ROUND = [
   ['worker', 'kill'],
 ];
 
-function schedule(seed, durationMs) {
-  const random = new Random(seed, 'schedule');
-  const count = Math.max(ROUND.length, Math.round(durationMs / MEAN_GAP_MS));
-  const faults = [];
-  while (faults.length < count) faults.push(...random.shuffled(ROUND));
-  return faults.slice(0, count).map(([role, how], index) => ({
-    atMs: (afterCalm(index + random.fraction()) * durationMs) / count,
+function scheduleRound(random, durationMs) {
+  return random.shuffled(ROUND).map(([role, how], index) => ({
+    atMs: ((index + random.fraction()) * durationMs) / ROUND.length,
     target: role === 'database' ? role : `${role}-${random.between(1, ROLES[role])}`,
     role,
     how,
   }));
-}
-
-/** Only a calm spell shows whether one account holds up another. */
-function afterCalm(place) {
-  const leftOfRound = ROUND.length - (place % ROUND.length);
-  return place < ROUND.length ? place : place + leftOfRound * CALM_SHARE;
 }
 
 /** Faults overlap, but those of one target take turns. Resolves to them once all is healed. */
@@ -99,19 +89,27 @@ export async function injectFaults(cluster, calls, seed, durationMs) {
     await sleep(FENCE_PHASE.quietMs);
   }
 
-  const turns = new Map();
   const endAt = now() + durationMs;
-  await Promise.all(
-    schedule(seed, durationMs).map((fault, index) => {
-      const turn = Promise.all([turns.get(fault.target), sleep(fault.atMs)]).then(() => {
-        // Slow restarts must not stretch the run without bound, but the first round always runs whole.
-        if (index >= ROUND.length && now() > endAt) return;
-        const act = (fault.role === 'database' ? DATABASE_FAULTS : PROCESS_FAULTS)[fault.how];
-        return inject(fault, (target) => act(target, new Random(seed, 'fault', index)));
-      });
-      turns.set(fault.target, turn);
-      return turn;
-    }),
-  );
+  const roundMs = Math.min(ROUND.length * MEAN_GAP_MS, durationMs);
+  for (let round = 0; now() < endAt; round++) {
+    if (round > 0) await sleep(Math.min(CALM_MS, endAt - now()));
+    const turns = new Map();
+    for (const [index, fault] of scheduleRound(
+      new Random(seed, 'round', round),
+      roundMs,
+    ).entries()) {
+      // The first round always runs whole.
+      const isTooLate = (atMs) => round > 0 && now() + atMs > endAt;
+      if (isTooLate(fault.atMs)) break;
+      const act = (fault.role === 'database' ? DATABASE_FAULTS : PROCESS_FAULTS)[fault.how];
+      const random = new Random(seed, 'fault', round, index);
+      const due = Promise.all([turns.get(fault.target), sleep(fault.atMs)]);
+      turns.set(
+        fault.target,
+        due.then(() => isTooLate(0) || inject(fault, (target) => act(target, random))),
+      );
+    }
+    await Promise.all(turns.values());
+  }
   return injected;
 }

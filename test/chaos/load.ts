@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ADMIN_TOKEN } from '../support/fleet.js';
-import { now } from './clock.js';
 import { SubmissionRunner } from './submission-runner.js';
 import { NEIGHBOURS, randomResume, randomSubmission, SIZES } from './submissions.js';
 import { Pace } from './pace.js';
