@@ -8,6 +8,8 @@ const typescript = {
 
 export default {
   testTimeout: 60_000,
+  // Many tests mostly wait, so one worker a core still leaves room.
+  maxWorkers: '100%',
   projects: [
     { ...typescript, displayName: 'unit', roots: ['src'], testRegex: '\\.spec\\.ts$' },
     { ...typescript, displayName: 'e2e', roots: ['test'], testRegex: '\\.test\\.ts$' },

@@ -15,12 +15,12 @@ const USUAL = [
   'export',
 ];
 const PRESSURE = ['overload', 'refusals', 'stragglers', 'crash', 'call-limit', 'bad-text'];
-const ALL = [...USUAL, ...PRESSURE, 'release', 'soak'];
+const ALL = [...USUAL, ...PRESSURE, 'release', 'soak', 'token-limit'];
 
 const USAGE = `Usage: npm run bench -- [scenario...] [options]
 
 Scenarios: ${USUAL.join(' ')}
-           and, only when named, release soak
+           and, only when named, release soak token-limit
            ${PRESSURE.join(' ')}
            (pressure names all of the last line)
 

@@ -89,6 +89,11 @@ describe('the openai engine', () => {
 
   it.each([
     ['cut off', { ...finished('Ho'), finish_reason: 'length' }, 'lasting'],
+    [
+      'a loop that is cut off',
+      { ...finished('Hola '.repeat(40)), finish_reason: 'length' },
+      'passing',
+    ],
     ['filtered', { ...finished('Ho'), finish_reason: 'content_filter' }, 'lasting'],
     ['refused', { finish_reason: 'stop', message: { content: null, refusal: 'No' } }, 'lasting'],
     ['not text', finished([{}]), 'lasting'],

@@ -89,7 +89,11 @@ export class LibreTranslateController {
   @Get('languages')
   @ApiOperation({ summary: 'List the languages, each with its targets; it needs no key' })
   @ApiOkResponse({ description: '`[{code, name, targets}]`' })
-  list(): Promise<Language[]> {
-    return this.languages.list();
+  async list(): Promise<Omit<Language, 'formality'>[]> {
+    return (await this.languages.list()).map(({ code, name, targets }) => ({
+      code,
+      name,
+      targets,
+    }));
   }
 }

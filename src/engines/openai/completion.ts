@@ -12,23 +12,29 @@ const REASONING_TAGS = [
 ] as const;
 const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 
-/** The text and the tokens of a chat completion, if the model finished it. */
-export function readCompletion(reply: unknown): EngineResult {
+export interface Completion extends EngineResult {
+  /** It reached the limit of tokens, so it is never a result. */
+  cutOff: boolean;
+}
+
+export function cutOffFailure(): EngineError {
+  return invalidReply("The model's answer was cut off: lower maxSegmentCharacters.");
+}
+
+export function readCompletion(reply: unknown): Completion {
   const choice = valueAt(reply, 'choices', 0);
   // A router that has already sent its 200 can report a failure only in the body.
   const error = valueAt(reply, 'error') ?? valueAt(choice, 'error');
   if (error) throw lateFailure(error);
   if (!choice) throw invalidReply('The engine\'s reply has no "choices".');
   const reason = valueAt(choice, 'finish_reason') ?? 'stop';
-  if (reason === 'length') {
-    throw invalidReply("The model's answer was cut off: lower maxSegmentCharacters.");
-  }
+  const cutOff = reason === 'length';
   if (reason === 'content_filter' || valueAt(choice, 'message', 'refusal')) {
     throw refused('The model refused the text.');
   }
-  if (!FINISHED.has(reason)) throw failed('The model did not finish its answer.');
+  if (!FINISHED.has(reason) && !cutOff) throw failed('The model did not finish its answer.');
   const usage = usageOf(valueAt(reply, 'usage'), 'prompt_tokens', 'completion_tokens');
-  return { text: contentOf(valueAt(choice, 'message')), usage };
+  return { text: contentOf(valueAt(choice, 'message')), usage, cutOff };
 }
 
 function contentOf(message: unknown): string {

@@ -13,7 +13,14 @@ import {
 import { failed } from '../failures.js';
 import { JsonClient } from '../remote/json-client.js';
 import { readBaseUrl, readPairs, readApiKey } from '../settings.js';
-import { withoutReasoning, readItems, readCompletion, explainLimit } from './completion.js';
+import {
+  withoutReasoning,
+  readItems,
+  readCompletion,
+  explainLimit,
+  Completion,
+  cutOffFailure,
+} from './completion.js';
 import { cleanTranslation } from './junk.js';
 import { Message, PromptSettings, messagesFor, schemaFor } from './prompt.js';
 
@@ -34,8 +41,15 @@ class OpenAiEngine implements Engine {
 
   run(call: EngineCall, signal: AbortSignal): Promise<EngineResult> {
     return keepingEdges(call.text, async (source) => {
-      const { text, usage } = await this.chat(messagesFor(call, source, this.model), signal);
-      return { text: this.clean(withoutReasoning(text, source), source, call), usage };
+      const { text, usage, cutOff } = await this.chat(
+        messagesFor(call, source, this.model),
+        signal,
+      );
+      const answer = withoutReasoning(text, source);
+      if (!cutOff) return { text: this.clean(answer, source, call), usage };
+      // A model that loops or rambles runs into the limit too. That is junk, and worth another try.
+      if (answer !== '') this.clean(answer, source, call);
+      throw cutOffFailure();
     });
   }
 
@@ -43,7 +57,8 @@ class OpenAiEngine implements Engine {
     return keepingEachEdge(batch.segments, async (sources) => {
       const messages = messagesFor(batch, sources, this.model);
       const format = this.model.jsonSchema ? { response_format: schemaFor(sources) } : {};
-      const { text, usage } = await this.chat(messages, signal, format);
+      const { text, usage, cutOff } = await this.chat(messages, signal, format);
+      if (cutOff) throw cutOffFailure();
       const answers = readItems(withoutReasoning(text, JSON.stringify(sources)), sources);
       const segments = sources.map(({ index, text: source }) => ({
         index,
@@ -57,7 +72,7 @@ class OpenAiEngine implements Engine {
     return this.client.close();
   }
 
-  private async chat(messages: Message[], signal: AbortSignal, more = {}): Promise<EngineResult> {
+  private async chat(messages: Message[], signal: AbortSignal, more = {}): Promise<Completion> {
     const body = { ...this.model.options, ...more, messages, stream: false };
     return readCompletion(await this.client.send(ROUTE, body, signal));
   }
