@@ -114,7 +114,7 @@ it('lists the languages, in both versions', async () => {
   const targets = await deepl.getTargetLanguages();
   expect(sources).toContainEqual({ code: 'fr', name: 'French' });
   expect(sources.map(({ code }) => code)).not.toContain('en-US');
-  expect(targets).toContainEqual({ code: 'it', name: 'Italian', supportsFormality: false });
+  expect(targets).toContainEqual({ code: 'it', name: 'Italian', supportsFormality: true });
   expect(targets.map(({ code }) => code)).toEqual(expect.arrayContaining(['en-US', 'es']));
   expect(targets.map(({ code }) => code)).not.toContain('de');
 

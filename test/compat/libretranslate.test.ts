@@ -26,6 +26,7 @@ beforeAll(async () => {
   await front.open({
     ENGINES: 'libretranslate',
     ENGINE_LIBRETRANSLATE_URL: api.url,
+    ENGINE_LIBRETRANSLATE_MARKS: 'html',
     ENGINE_LIBRETRANSLATE_API_KEY: customer.key,
   });
   frontApi = await front.start('all');

@@ -34,6 +34,7 @@ class LibreTranslateEngine implements Engine {
   constructor(
     private readonly client: JsonClient,
     private readonly apiKey: string | undefined,
+    private readonly marksAsHtml: boolean,
   ) {}
 
   async loadLanguages(signal: AbortSignal): Promise<Languages> {
@@ -68,7 +69,7 @@ class LibreTranslateEngine implements Engine {
    * order. Marks therefore go as stand-ins in plain text, and as HTML only if that harms them.
    */
   private async translate(texts: string[], job: EngineJob, signal: AbortSignal): Promise<string[]> {
-    const plain = texts.map(asPlainText);
+    const plain = texts.map((text) => asPlainText(text, this.marksAsHtml));
     const sent = plain.filter((text) => text !== undefined);
     const answers = await this.post(sent, 'text', job, signal);
     const results = texts.map((text, at) => {
@@ -139,9 +140,10 @@ function codesFor(call: EngineJob, { pairs, codes }: Languages): object | undefi
 }
 
 /** The server unescapes every result once, so a text that looks like an entity must go as HTML. */
-function asPlainText(text: string): string | undefined {
+function asPlainText(text: string, marksAsHtml: boolean): string | undefined {
   if (/&[#a-z]/i.test(text)) return undefined;
-  return splitAtMarks(text).length === 1 ? text : withStandIns(text);
+  if (splitAtMarks(text).length === 1) return text;
+  return marksAsHtml ? undefined : withStandIns(text);
 }
 
 function asHtml(text: string): string {
@@ -172,9 +174,11 @@ export const libretranslate: EngineType = {
     const listed = readPairs(settings);
     const apiKey = readApiKey(settings);
     const url = readBaseUrl(settings, 'http://127.0.0.1:5000', '/translate');
+    const marks = settings.env.oneOf(`${settings.prefix}_MARKS`, ['text', 'html']);
     const engine = new LibreTranslateEngine(
       new JsonClient(url, settings.env, { explainLimit }),
       apiKey,
+      marks === 'html',
     );
     // With the server down, any pair is admitted, and one that it lacks fails when it is back.
     const pairs =
