@@ -38,7 +38,10 @@ export class Supervisor {
         entry.served = true;
         return;
       } catch (error) {
-        if (process.running || starts === STARTS_IN_A_ROW) throw error;
+        if (process.running) {
+          throw new Error(`${this.name} hangs at its start:\n${process.output}`, { cause: error });
+        }
+        if (starts === STARTS_IN_A_ROW) throw error;
       }
     }
   }
