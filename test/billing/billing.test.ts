@@ -63,7 +63,7 @@ describe('with no settler', () => {
 
   it('admits a request straight after the cancel that made room for it', async () => {
     const customer = await fleet.customer(api, { monthlyCharacterLimit: 10 });
-    await fleet.db.query("INSERT INTO engines VALUES ('unstaffed', 'http', 'null', 0, 0, 9)");
+    await fleet.db.query("INSERT INTO engines VALUES ('unstaffed', 'http', 'null', 0, 0, 9, '')");
     for (let round = 0; round < 40; round++) {
       const id = await customer.enqueue({ text: TEN, engine: 'unstaffed' });
       await customer.post(`/v1/requests/${id}/cancel`).expect(200);

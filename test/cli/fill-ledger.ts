@@ -34,7 +34,7 @@ export async function fillLedger(
   await query(
     `REPLACE INTO usage_days
      SELECT account_id, DATE(requested_at), engine, key_id, COUNT(*), SUM(input_characters),
-       SUM(output_characters), SUM(amount_micros), MIN(sequence), MAX(sequence)
+       SUM(output_characters), SUM(amount_micros), MIN(sequence), MAX(sequence), 0, 0
      FROM metering_records GROUP BY 1, 2, 3, 4`,
   );
   await query(

@@ -34,7 +34,8 @@ it('reads as few rows with 200,000 unsettled rows as with none', async () => {
     const idle = await core.rowsRead((db) => probe(db, [ORDER]));
     const id = await core.admit(100);
     const busy = await core.rowsRead(async (db) => {
-      expect((await claim(db, { ...ORDER, slots: 10 })).calls).toHaveLength(10);
+      // The leases must outlast the test, or a later claim would find them expired.
+      expect((await claim(db, { ...ORDER, slots: 10, leaseMs: 600_000 })).calls).toHaveLength(10);
     });
     await core.closer.close(id, 'cancelled');
     await core.closer.catchUp();

@@ -41,7 +41,12 @@ const ENGINES = {
 await runProgram(async (stopping) => {
   const installer = new Installer(process.env, stopping);
   const server = new TestServer({ mysqld: await provideMysqld(installer) });
-  const [URL] = await Promise.all([startOllama(installer), server.start()]);
+  const [ollama] = await Promise.all([startOllama(installer), server.start()]);
+  await runJobs(ollama.url, server.url).finally(ollama.stop);
+  return true;
+});
+
+async function runJobs(URL: string, databaseUrl: string) {
   const OPTIONS = '{"temperature":0,"seed":1,"max_tokens":200}';
   const settings = Object.entries(ENGINES).flatMap(([name, own]) =>
     Object.entries({ TYPE: 'openai', URL, MODEL: 'small', OPTIONS, CONCURRENCY: '1', ...own }).map(
@@ -53,12 +58,11 @@ await runProgram(async (stopping) => {
     MAX_ATTEMPTS: '1',
     ...Object.fromEntries(settings),
   };
-  const fleet = await new Fleet().open(env, server.url);
+  const fleet = await new Fleet().open(env, databaseUrl);
   const customer = await fleet.customer(await fleet.start('all'));
   console.log(`${MODEL} on Ollama`);
   for (const [name, fields] of Object.entries(JOBS)) await runJob(fleet, customer, name, fields);
-  return true;
-});
+}
 
 /** The model is too weak to be held to right answers. Some must pass, and the bill must be exact. */
 async function runJob(fleet: Fleet, customer: Client, name: string, fields: object) {

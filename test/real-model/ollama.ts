@@ -21,19 +21,19 @@ PARAMETER stop <|im_end|>
 `;
 const FOLDER = join(envPaths('fanfold', { suffix: '' }).cache, 'real-model');
 
-/** Serves the model as `small` on loopback, and resolves to the base URL. Downloads are kept. */
+/** Serves the model as `small` on loopback. Only `stop` also ends the process that runs the model. */
 export async function startOllama(installer: Installer) {
   const [program, weights] = [await provideOllama(installer), await provideWeights()];
   const host = `127.0.0.1:${await freePort()}`;
   const env = { HOME: FOLDER, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
-  new TestProcess(program, ['serve'], env).failOnCrash();
+  const server = new TestProcess(program, ['serve'], env).failOnCrash();
   await until(() => fetch(`http://${host}`).catch(() => undefined));
   const run = (...args: string[]) => new TestProcess(program, args, env, weights);
   if ((await run('show', 'small').exited) !== 0) {
     const creating = run('create', 'small');
     if ((await creating.exited) !== 0) throw new SetupError(creating.output.slice(-2000));
   }
-  return `http://${host}/v1`;
+  return { url: `http://${host}/v1`, stop: () => server.stop() };
 }
 
 async function provideOllama(installer: Installer) {
