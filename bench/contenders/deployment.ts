@@ -5,6 +5,7 @@ import type { Environment, FanfoldProcess } from '../../test/support/process.js'
 import { times } from '../../test/support/until.js';
 import type { Bench } from '../harness/bench.js';
 import { exchange } from '../harness/http.js';
+import { BY_ROLE } from './fanfold.js';
 
 export interface Version {
   name: 'released' | 'now';
@@ -14,6 +15,7 @@ export interface Version {
 interface DeployOptions {
   env?: Environment;
   workers?: number;
+  serverUrl?: string;
 }
 
 /** Measures the released commit, and then this checkout. Each has the machine to itself. */
@@ -39,8 +41,12 @@ export class Deployment {
     readonly version: Version,
   ) {}
 
-  static async open(bench: Bench, version: Version, { env, workers = 1 }: DeployOptions = {}) {
-    return new Deployment(await bench.openFleet(env), version).startAll(workers);
+  static async open(
+    bench: Bench,
+    version: Version,
+    { env, workers = 1, serverUrl }: DeployOptions = {},
+  ) {
+    return new Deployment(await bench.openFleet(env, serverUrl), version).startAll(workers);
   }
 
   get engine() {
@@ -53,8 +59,8 @@ export class Deployment {
     return this;
   }
 
-  start(role: string, env?: Environment) {
-    return this.fleet.start(role, env, { root: this.version.root });
+  start(role: string) {
+    return this.fleet.start(role, BY_ROLE[role], { root: this.version.root });
   }
 
   customer() {
@@ -62,16 +68,30 @@ export class Deployment {
   }
 
   /** Leaves out what the released commit would refuse as unknown. */
-  submit({ key }: Client, count: number, { whenBusy, ...fields }: Record<string, unknown>) {
+  submit(
+    customer: Client,
+    count: number,
+    { whenBusy, ...fields }: Record<string, unknown>,
+    headers = {},
+  ) {
     const known = this.version.name === 'now' ? { whenBusy, ...fields } : fields;
     const body = { segments: this.#texts(count), ...known };
-    return exchange(`${this.api.url}/v1/requests`, body, { authorization: `Bearer ${key}` });
+    return this.post(customer, '/v1/requests', body, headers);
+  }
+
+  post({ key }: Client, path: string, body: object, headers = {}) {
+    return exchange(this.api.url + path, body, { authorization: `Bearer ${key}`, ...headers });
   }
 
   translateAsDeepl({ key }: Client, count: number) {
     const body = { text: this.#texts(count), source_lang: 'EN', target_lang: 'ES' };
     const authorization = `DeepL-Auth-Key ${key}`;
     return exchange(`${this.api.url}/v2/translate`, body, { authorization });
+  }
+
+  translateAsLibre({ key }: Client, count: number) {
+    const body = { q: this.#texts(count), source: 'en', target: 'es', api_key: key };
+    return exchange(`${this.api.url}/translate`, body);
   }
 
   #texts(count: number) {

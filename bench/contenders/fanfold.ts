@@ -25,7 +25,7 @@ const SETTINGS = {
   ENGINE_WORK_CONCURRENCY: 100,
 };
 /** As in compose.yaml and deploy/kubernetes. */
-const BY_ROLE: Record<string, Environment> = { api: { NODE_OPTIONS: '--v8-pool-size=1' } };
+export const BY_ROLE: Record<string, Environment> = { api: { NODE_OPTIONS: '--v8-pool-size=1' } };
 /** One micro for a character in, and two for a character out. */
 const PRICE = { inputMicrosPerMillion: '1000000', outputMicrosPerMillion: '2000000' };
 

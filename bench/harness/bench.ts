@@ -20,10 +20,10 @@ export class Bench {
   }
 
   /** The fleet is closed when the scenario ends. */
-  async openFleet(env?: Environment) {
+  async openFleet(env?: Environment, serverUrl = this.server.url) {
     const fleet = new Fleet();
     this.#fleets.push(fleet);
-    return fleet.open(env, this.server.url);
+    return fleet.open(env, serverUrl);
   }
 
   async closeFleets() {

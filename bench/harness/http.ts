@@ -22,16 +22,17 @@ export async function send(
 
 export type Reply = Awaited<ReturnType<typeof exchange>>;
 
-/** Posts `json`, or gets without it. Resolves to any reply, with the times of its start and end. */
-export async function exchange(url: string, json?: object, headers: Record<string, string> = {}) {
+/** Posts `json`. Resolves to any reply, with the times of its start and end. */
+export async function exchange(url: string, json: object, headers: Record<string, string> = {}) {
   const sentAt = performance.now();
-  const { statusCode: status, body: stream } = await request(url, {
+  const reply = await request(url, {
     dispatcher,
-    method: json === undefined ? 'GET' : 'POST',
+    method: 'POST',
     headers: { 'content-type': 'application/json', ...headers },
-    body: json && JSON.stringify(json),
+    body: JSON.stringify(json),
   });
-  const body = JSON.parse(await stream.text());
+  const [status, text] = [reply.statusCode, await reply.body.text()];
+  const body = String(reply.headers['content-type']).includes('json') ? JSON.parse(text) : text;
   const answeredAt = performance.now();
   const whole = status === 200 && !body.partial;
   return { status, body, whole, sentAt, answeredAt, ms: answeredAt - sentAt };

@@ -14,7 +14,17 @@ const USUAL = [
   'split',
   'export',
 ];
-const PRESSURE = ['overload', 'refusals', 'stragglers', 'crash', 'call-limit', 'bad-text'];
+const PRESSURE = [
+  'overload',
+  'refusals',
+  'stragglers',
+  'crash',
+  'call-limit',
+  'bad-text',
+  'blocked',
+  'failover',
+  'memory',
+];
 const ALL = [...USUAL, ...PRESSURE, 'release', 'soak', 'token-limit'];
 
 const USAGE = `Usage: npm run bench -- [scenario...] [options]

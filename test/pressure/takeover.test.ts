@@ -16,6 +16,8 @@ beforeAll(async () => {
 afterEach(async () => {
   await Promise.all(fleet.processes.splice(1).map((worker) => worker.stop('SIGKILL')));
   await Promise.all(proxies.splice(0).map((proxy) => proxy.stop()));
+  // What a test leaves unfinished must not reach the next one's workers.
+  await fleet.db.query('UPDATE requests SET deadline_at = UTC_TIMESTAMP(3)');
   engine.reset();
 });
 afterAll(() => fleet.close());

@@ -14,6 +14,8 @@ beforeAll(async () => {
 });
 afterEach(async () => {
   await Promise.all(fleet.processes.splice(1).map((worker) => worker.stop('SIGKILL')));
+  // What a test leaves unfinished must not reach the next one's workers.
+  await fleet.db.query('UPDATE requests SET deadline_at = UTC_TIMESTAMP(3)');
   await fleet.db.query('DELETE FROM engine_limits');
   engine.reset();
 });
@@ -21,7 +23,6 @@ afterAll(() => fleet.close());
 
 const callsOf = (text) => engine.calls.filter((call) => call.text === text);
 const outcomes = (body) => body.segments.map(({ result, error }) => result ?? error?.code);
-const cancel = (id) => customer.post(`/v1/requests/${id}/cancel`).expect(200);
 
 describe('hedging', () => {
   /** Starts a worker, which learns from 20 quick calls what is usual. Calls for "slow" are held. */
@@ -54,21 +55,19 @@ describe('hedging', () => {
 
   it('makes no more second calls than HEDGE_PERCENT allows', async () => {
     await startWorker({ ENGINE_TEST_HEDGE_PERCENT: 10 });
-    const id = await customer.enqueue({ segments: times(5, () => 'slow') });
+    await customer.enqueue({ segments: times(5, () => 'slow') });
     await until(() => engine.held.length > 5, 10_000);
     await sleep(1500);
     // A tenth of 25 calls is two. The quick ones may have used some of that.
     expect(engine.calls.length).toBeLessThanOrEqual(27);
-    await cancel(id);
   });
 
   it('is off by default', async () => {
     await startWorker();
-    const id = await customer.enqueue({ text: 'slow' });
+    await customer.enqueue({ text: 'slow' });
     await until(() => engine.held.length > 0);
     await sleep(1500);
     expect(callsOf('slow')).toHaveLength(1);
-    await cancel(id);
   });
 });
 
