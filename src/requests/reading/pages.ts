@@ -1,8 +1,10 @@
 import { batchesOf } from '../../database/batches.js';
 import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 
-/** The results that one reader has in memory at a time. */
-export const PAGE_BYTES = 500_000;
+/** Results up to this size are read with their request. Larger ones are read a page at a time. */
+export const READ_AT_ONCE_BYTES = 500_000;
+/** V8 is slow to free larger strings: with pages of 500 kB, ten readers took 350 MB more. */
+export const PAGE_BYTES = 100_000;
 /** A millisecond or two of work. */
 const PAGE_SEGMENTS = 1000;
 

@@ -9,7 +9,7 @@ import { BorrowedSegments } from '../closing/borrowed-segments.js';
 import { RequestCloser } from '../closing/request-closer.js';
 import { TextThreads } from '../text-threads/text-threads.js';
 import { Answer } from './answer.js';
-import { omittedBytes, PAGE_BYTES } from './pages.js';
+import { omittedBytes, READ_AT_ONCE_BYTES } from './pages.js';
 import { settled } from './settled.js';
 import type { RequestSummary } from './view.dto.js';
 import { type RequestSnapshot, summaryOf } from './view.js';
@@ -28,7 +28,9 @@ export class RequestReader {
     const request = await this.find(scope, id, true);
     const rows = await this.database.run(async (db) => {
       const listed = await db.segments.list(id);
-      return omittedBytes(listed) > PAGE_BYTES ? listed : db.segments.withResults(id, listed);
+      return omittedBytes(listed) > READ_AT_ONCE_BYTES
+        ? listed
+        : db.segments.withResults(id, listed);
     });
     if (rows.length < request.totalSegments) throw await this.gone(scope, id);
     this.sweepIfNeeded(request);
