@@ -13,9 +13,9 @@ const [ACCOUNTS, POOL_SIZE] = [2, 10];
 
 /** Each resolves, once it blocks, to a function that ends it. */
 const BLOCKS: Record<string, (deployment: Deployment) => Promise<() => Promise<unknown>>> = {
-  'an ALTER of api_keys waits': ({ fleet }) => alterBehindBackup(fleet.db, 'api_keys'),
   'an ALTER of segments waits': ({ fleet }) => alterBehindBackup(fleet.db, 'segments'),
   'locked rows fill the pool': fillPool,
+  'an ALTER of api_keys waits': ({ fleet }) => alterBehindBackup(fleet.db, 'api_keys'),
 };
 
 export default async function blocked(bench: Bench) {
@@ -36,6 +36,8 @@ export default async function blocked(bench: Bench) {
 async function measure(bench: Bench, version: Version) {
   const env = { COMPAT_DEADLINE_MS: DEADLINE_MS, DATABASE_POOL_SIZE: POOL_SIZE };
   const deployment = await Deployment.open(bench, version, { env });
+  // A route's first call is slow for other reasons: code to compile, and threads to start.
+  await Promise.all(Object.values(await prepareCalls(deployment)).map((call) => call()));
   const results: Record<string, Record<string, number>> = {};
   for (const [name, block] of Object.entries(BLOCKS)) {
     const callers = await Promise.all(times(ACCOUNTS, () => prepareCalls(deployment)));
@@ -77,7 +79,9 @@ async function fillPool(deployment: Deployment) {
   const others = await Promise.all(times(3 * POOL_SIZE, () => deployment.customer()));
   const session = await deployment.fleet.db.begin();
   const ids = others.map(({ accountId }) => accountId);
-  await session.query('SELECT id FROM accounts FORCE INDEX (PRIMARY) WHERE id IN (?) FOR UPDATE', [ids]);
+  await session.query('SELECT id FROM accounts FORCE INDEX (PRIMARY) WHERE id IN (?) FOR UPDATE', [
+    ids,
+  ]);
   const waiting = others.map((other) => deployment.submit(other, 1, { deadlineMs: 30_000 }));
   await until(async () => (await deployment.fleet.db.running('%')) >= POOL_SIZE);
   await sleep(500);

@@ -13,8 +13,8 @@ import { memoryMb } from '../harness/usage.js';
 const [SEGMENTS, RESULT_BYTES, READERS, SLOW_MS] = [2000, 100_000, 10, 10_000];
 const [SENDERS, BODY_BYTES, STALL_MS] = [150, 16_000_000, 8000];
 const GIVE_UP_MS = 120_000;
-/** The baseline has shown its peak by then. */
-const RELEASED_READS_MS = 30_000;
+/** The peak has shown by then, so all the readers but one hang up. */
+const HANG_UP_MS = 25_000;
 
 export default async function memory(bench: Bench) {
   console.log(
@@ -25,7 +25,7 @@ export default async function memory(bench: Bench) {
     Object.entries(results).map(([version, { readers, senders }]) => ({
       version,
       'readers: peak MB': readers.peak,
-      'read to the end': readers.crashed ? 'the API crashed' : readers.result,
+      served: readers.crashed ? 'the API crashed' : readers.result.served,
       'senders: peak MB': senders.peak,
       refused: senders.result.refusals.length,
       'ms to a refusal': senders.result.refusals.length > 0 ? senders.result.refusals : '',
@@ -35,9 +35,9 @@ export default async function memory(bench: Bench) {
   const { readers, senders } = results.now;
   const { refusals, served } = senders.result;
   goal(
-    'under 500 MB, and every reader gets the whole result',
-    readers.peak < 500 && readers.result === READERS,
-    `${figure(readers.peak)} MB, ${readers.result} of ${READERS}`,
+    'under 500 MB, with every reader served and the first to the end',
+    readers.peak < 500 && readers.result.served === READERS && readers.result.whole,
+    `${figure(readers.peak)} MB, ${readers.result.served} of ${READERS} served`,
   );
   goal(
     'under 500 MB with stalled senders, who are refused while a small call is served',
@@ -55,10 +55,13 @@ async function measure(bench: Bench, version: Version) {
   await until(async () => (await sleep(500).then(done)) === SEGMENTS, GIVE_UP_MS);
   deployment.engine.reset();
 
-  const limitMs = version.name === 'now' ? GIVE_UP_MS : RELEASED_READS_MS;
+  const read = (at: number) => readSlowly(customer, id, at === 0 ? GIVE_UP_MS : HANG_UP_MS);
   const readers = await watchMemory(deployment.api, async () => {
-    const sizes = await Promise.all(times(READERS, () => readSlowly(customer, id, limitMs).catch(() => 0)));
-    return sizes.filter((bytes) => bytes > SEGMENTS * RESULT_BYTES).length;
+    const sizes = await Promise.all(times(READERS, read));
+    return {
+      served: sizes.filter((bytes) => bytes > RESULT_BYTES).length,
+      whole: sizes[0] > SEGMENTS * RESULT_BYTES,
+    };
   });
   await deployment.api.stop('SIGKILL');
   deployment.api = await deployment.start('api');
@@ -90,12 +93,16 @@ async function readSlowly({ url, key }: Client, id: string, limitMs: number) {
     headers: { authorization: `Bearer ${key}` },
     signal: AbortSignal.timeout(limitMs),
   });
-  const [reply] = (await once(call, 'response')) as [IncomingMessage];
   const slowUntil = performance.now() + SLOW_MS;
   let bytes = 0;
-  for await (const chunk of reply) {
-    bytes += chunk.length;
-    if (performance.now() < slowUntil) await sleep(100);
+  try {
+    const [reply] = (await once(call, 'response')) as [IncomingMessage];
+    for await (const chunk of reply) {
+      bytes += chunk.length;
+      if (performance.now() < slowUntil) await sleep(100);
+    }
+  } catch {
+    // The reader hung up or the API crashed, and the count shows how far it got.
   }
   return bytes;
 }
