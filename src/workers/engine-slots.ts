@@ -61,8 +61,9 @@ export class EngineSlots {
     return this.busy > 2 * (this.open.runsAtOnce ?? Infinity);
   }
 
-  sample(): void {
-    const waiting = this.expectWork && !this.health.paused;
+  /** A pause of the engine or a stall of the database is over soon, and must not lower the rate. */
+  sample(stalled: boolean): void {
+    const waiting = this.expectWork && !this.health.paused && !stalled;
     this.rate.sample(waiting ? this.open.concurrency : this.busy);
   }
 

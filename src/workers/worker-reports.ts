@@ -19,8 +19,8 @@ export class WorkerReports {
     private readonly engines: EngineSlots[],
   ) {}
 
-  tick(): void {
-    for (const slots of this.engines) slots.sample();
+  tick(stalled: boolean): void {
+    for (const slots of this.engines) slots.sample(stalled);
     const sinceMs = performance.now() - this.reportedAt;
     // The first news after a quiet spell goes out at once.
     const news = this.engines.some(({ health }) => (health.lastError?.at ?? 0) > this.reportedAt);

@@ -66,7 +66,7 @@ export class WorkerRunner {
 
   @Interval(TICK_MS)
   tick(): void {
-    this.reports.tick();
+    this.reports.tick(this.stalls.recent);
     this.wake();
   }
 
