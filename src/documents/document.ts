@@ -6,6 +6,27 @@ export type NewlineMode = (typeof NEWLINE_MODES)[number];
 export const PACK_MODES = ['paragraph', 'document'] as const;
 export type PackMode = (typeof PACK_MODES)[number];
 
+export const ANCHOR_MODES = ['none', 'html', 'attribute'] as const;
+
+/** DeepL's lists of element names, for `xml`. */
+export interface XmlOptions {
+  ignoreTags?: string[];
+  splittingTags?: string[];
+  nonSplittingTags?: string[];
+  outlineDetection?: boolean;
+}
+
+/** What a request says about how its format is read. */
+export interface ReadOptions {
+  sourceLang?: string | null;
+  targetLang?: string | null;
+  /** The keys of front matter to translate. */
+  frontMatter?: string[];
+  /** How a translated heading keeps its old id. */
+  anchors?: (typeof ANCHOR_MODES)[number];
+  xml?: XmlOptions;
+}
+
 export interface SegmentText {
   /** What the engine receives. */
   source: string;
@@ -18,6 +39,8 @@ export interface SplitSegment extends SegmentText {
   characters: number;
   /** The position in an array input, or null for a string. */
   item: number | null;
+  /** What a catalogue tells translators about it. A model gets it as context. */
+  note?: string;
 }
 
 export interface SplitDocument {

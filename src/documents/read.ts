@@ -1,4 +1,4 @@
-import type { NewlineMode } from './document.js';
+import type { NewlineMode, ReadOptions } from './document.js';
 import type { Reader } from './formats/format.js';
 import { type Format, formatNamed, FORMATS } from './formats/index.js';
 import type { Passage } from './passage.js';
@@ -7,6 +7,11 @@ import type { Passage } from './passage.js';
 const readers = {} as Record<Format, Reader>;
 for (const name of FORMATS) readers[name] = await formatNamed(name).loadReader();
 
-export function passagesOf(text: string, format: Format, newlines: NewlineMode): Iterable<Passage> {
-  return readers[format](text, newlines);
+export function passagesOf(
+  text: string,
+  format: Format,
+  newlines: NewlineMode,
+  options: ReadOptions = {},
+): Iterable<Passage> {
+  return readers[format](text, newlines, options);
 }

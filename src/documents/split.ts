@@ -8,6 +8,7 @@ import {
   type NewlineMode,
   type SplitDocument,
   type SplitSegment,
+  type ReadOptions,
 } from './document.js';
 import { type Format, formatNamed } from './formats/index.js';
 import { type EscapeContext, markupKey, type Part, type Slot, writeLayout } from './layout.js';
@@ -26,7 +27,7 @@ import { passagesOf } from './read.js';
 import { ShieldLevel } from './shield.js';
 import { ShieldedPassage } from './shielded-passage.js';
 
-export interface SplitOptions {
+export interface SplitOptions extends ReadOptions {
   format: Format;
   maxSegmentCharacters: number;
   newlines: NewlineMode;
@@ -72,7 +73,7 @@ class SegmentBuilder {
     const passages: Iterable<Passage> =
       pack === 'document'
         ? [{ context: format, tokens: [{ kind: 'text', ...whole }] }]
-        : passagesOf(document, format, newlines);
+        : passagesOf(document, format, newlines, this.options);
     this.document = document;
     this.item = item;
     return this.cutSpan(whole, passages);

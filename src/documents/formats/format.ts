@@ -1,9 +1,13 @@
-import type { NewlineMode } from '../document.js';
+import type { NewlineMode, ReadOptions } from '../document.js';
 import type { Delimiter, EscapeContext } from '../layout.js';
 import type { Passage } from '../passage.js';
 
 /** Finds the prose of a document, in order. */
-export type Reader = (document: string, newlines: NewlineMode) => Iterable<Passage>;
+export type Reader = (
+  document: string,
+  newlines: NewlineMode,
+  options: ReadOptions,
+) => Iterable<Passage>;
 
 /** A piece of an assembled document: original text, an engine's result, or a line end in one. */
 export interface Piece {
@@ -24,6 +28,8 @@ export interface DocumentFormat {
   write(pieces: Piece[]): string;
   /** The legacy charset that a file names for itself, given its first bytes as Latin-1. */
   declaredCharset?(head: string): string | undefined;
+  /** Its files are zip packages, which come and go as bytes. */
+  zipped?: boolean;
   /** Line ends in a result are not structure, so they stay. */
   keepsLineEnds?: boolean;
   /** The context in which a bare URL is a link, and so is always shielded. */
