@@ -49,7 +49,8 @@ const optionsFor = (format) =>
     shield: fc.boolean(),
   });
 
-describe.each(FORMATS)('any %s', (format) => {
+// Formats that refuse ill-formed input have properties in their own specs.
+describe.each(FORMATS.filter((format) => format in SYNTAX))('any %s', (format) => {
   const head = format === 'srt' || format === 'vtt' ? `${TIMING}\n` : '';
   const documents = soup([...PROSE, ...SYNTAX[format]]).map((body) => head + body);
 

@@ -5,8 +5,9 @@ import { markdown } from './markdown/index.js';
 import { srt } from './srt.js';
 import { text } from './text.js';
 import { vtt } from './vtt.js';
+import { xml } from './xml/index.js';
 
-const REGISTRY = [text, html, markdown, srt, vtt];
+const REGISTRY = [text, html, markdown, srt, vtt, xml];
 
 export type Format = (typeof REGISTRY)[number]['name'];
 

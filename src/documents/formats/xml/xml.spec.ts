@@ -1,0 +1,86 @@
+import { describe, expect, it } from '@jest/globals';
+import fc from 'fast-check';
+import { assemble } from '../../assemble.js';
+import { detectLanguage } from '../../detect.js';
+import { split } from '../../split.js';
+import { scanXml } from '../../xml/scan.js';
+
+const OPTIONS = {
+  format: 'xml',
+  maxSegmentCharacters: 500,
+  newlines: 'split',
+  sourceLang: 'en',
+  shield: true,
+};
+const shout = (source) => source.toUpperCase();
+
+function run(document, more = {}, engine = shout) {
+  const { segments, layout } = split(document, { ...OPTIONS, ...more });
+  const results = segments.map((segment) => ({ ...segment, result: engine(segment.source) }));
+  return { sources: segments.map(({ source }) => source), output: assemble(layout, results, 'es') };
+}
+
+describe('xml', () => {
+  it.each([
+    ['<d><t k="a b">One</t> <t>Two <b>big</b> cats</t></d>', {}, ['One', 'Two <x1>big</x1> cats']],
+    ['No <b>root</b> here', {}, ['No <x1>root</x1> here']],
+    ['<x id="7"></x> has <x id="9">%d</x> cats', { ignoreTags: ['x'] }, ['<x1/> has <x2/> cats']],
+    ['<d><k><k>a</k>b</k><t>One</t></d>', { ignoreTags: ['k'] }, ['One']],
+    ['<p>It was</p><p> late.</p>', {}, ['It was', 'late.']],
+    ['<p>It was</p><p> late.</p>', { nonSplittingTags: ['p'] }, ['<x1>It was</x1><x2> late.</x2>']],
+    ['<p>One<br/>two</p>', { splittingTags: ['br'] }, ['One', 'two']],
+    [
+      '<d><p><a>One</a> <b>two</b></p><p>Three</p></d>',
+      { outlineDetection: false, splittingTags: ['p'] },
+      ['<x1>One</x1> <x2>two</x2>', 'Three'],
+    ],
+    ['<p>R&amp;D at &firm; <!-- c -->now</p>', {}, ['R&D at <x1/> <x2/>now']],
+    ['<p><![CDATA[A <b>big</b> & cat]]></p>', {}, ['A <x1/>big<x2/> & cat']],
+  ])('reads %s with %j', (document, xml, sources) => {
+    expect(run(document, { xml }).sources).toEqual(sources);
+  });
+
+  it('keeps attributes and ignored elements, and escapes results', () => {
+    const { output } = run('<p k="v">a &lt; <x id="1">b</x></p>', { xml: { ignoreTags: ['x'] } });
+    expect(output).toBe('<p k="v">A &lt; <x id="1">b</x></p>');
+  });
+
+  it('splits at line ends unless they are joined', () => {
+    expect(run('<p>It was\n  late</p>').sources).toEqual(['It was', 'late']);
+    expect(run('<p>It was\n  late</p>', { newlines: 'join' })).toEqual({
+      sources: ['It was late'],
+      output: '<p>IT WAS\n  LATE</p>',
+    });
+  });
+
+  it('declares the charset in which results are written', () => {
+    expect(run('<?xml version="1.0" encoding="ISO-8859-1"?><p>é</p>').output).toBe(
+      '<?xml version="1.0" encoding="UTF-8"?><p>É</p>',
+    );
+  });
+
+  it('refuses ill-formed XML', () => {
+    expect(() => run('<p>One <b>two</p>')).toThrow('the end tag should be </b>');
+  });
+
+  it('detects the language of a document that is longer than the sample', () => {
+    const document = `<d><p>${'La casa es muy grande y tiene un jardín. '.repeat(9000)}</p></d>`;
+    expect(detectLanguage(document, 'xml', null).language).toBe('es');
+  });
+
+  it('comes back exactly from an echo, and keeps its elements whatever an engine returns', () => {
+    const soup = (pieces) => fc.array(fc.constantFrom(...pieces)).map((all) => all.join(''));
+    const documents = soup(
+      'one ¦Two. ¦\n¦<b>x. Y</b>¦<e/>¦&amp;¦&e;¦<![CDATA[a ] <i>b]]>¦<!--c-->¦{n}'.split('¦'),
+    ).map((body) => `<d><p>${body}</p></d>`);
+    const attacks = soup([']', ']]>', '>', '<b>', '&', '\0', '\uffff', '\ud800', 'a']);
+    const names = (xml) => [...scanXml(xml)].flatMap(({ name }) => name ?? []);
+    const property = fc.property(documents, attacks, (document, attack) => {
+      const options = { maxSegmentCharacters: 12, newlines: 'join' };
+      expect(run(document, options, (source) => source).output).toBe(document);
+      const { output } = run(document, options, (source) => attack + source + attack);
+      expect(names(output)).toEqual(names(document));
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});
