@@ -7,9 +7,12 @@ import {
   type Part,
   type EscapeContext,
   readLayout,
+  type Rewritten,
   type Slot,
 } from './layout.js';
 import { marksProblem, placeholderOf, plainText, readMarks, type Tag } from './marks.js';
+import { settleDirectives } from './messages/directives.js';
+import { escapeInMessage } from './messages/escape.js';
 import { rewrap } from './rewrap.js';
 import { IDEOGRAPHIC, isIdeographic, isUnspaced } from './scripts.js';
 
@@ -42,10 +45,20 @@ class Assembly {
     for (const part of parts) {
       if (typeof part === 'string') this.pieces.push({ kind: 'raw', text: part });
       else if (typeof part === 'number') this.addSlot({ index: part });
+      else if ('parts' in part) this.pieces.push({ kind: 'raw', text: this.rewritten(part) });
       else if ('index' in part) this.addSlot(part);
       else this.pieces.push({ kind: 'raw', text: part.raw, delimiter: part });
     }
     return this.pieces;
+  }
+
+  private rewritten({ index, end, parts, when, original, style }: Rewritten): string {
+    const own = this.segments.slice(index, end);
+    if (!(when === 'changed' ? own.some(isChanged) : own.every(isFinished))) return original;
+    const format = formatNamed(this.layout.place);
+    const pieces = new Assembly(this.layout, this.segments, this.targetLang).add(parts);
+    const text = settleDirectives(format.write(mergeResults(pieces)), style?.numbered);
+    return style && format.writeValue ? format.writeValue(text, style) : text;
   }
 
   private addSlot(slot: Slot): void {
@@ -53,7 +66,7 @@ class Assembly {
     if (!segment) throw new Error(`The layout needs segment ${slot.index}, which is missing.`);
     const { source, marks, result } = segment;
     const context = slot.place ?? this.layout.place;
-    const changed = result !== null && result !== source && !marksProblem(segment, result);
+    const changed = result !== null && isChanged(segment);
     if (result !== null) this.adjustSpace(slot, context, changed, result);
     if (changed) this.addResult(slot, context, segment, result);
     else {
@@ -72,7 +85,10 @@ class Assembly {
     for (const [end, lineEnd] of [...lineEnds, [result.length, ''] as const]) {
       for (const piece of readMarks(result.slice(start, end), segment.marks)) {
         if (typeof piece !== 'string') this.add(markupOf(slot, piece));
-        else this.pieces.push({ kind: 'result', text: piece, context });
+        else {
+          const text = slot.message ? escapeInMessage(piece, slot.message) : piece;
+          this.pieces.push({ kind: 'result', text, context });
+        }
       }
       if (lineEnd) this.pieces.push({ kind: 'wrap', text: lineEnd, context });
       start = end + 1;
@@ -92,6 +108,14 @@ class Assembly {
       if (meeting.every((character) => IDEOGRAPHIC.test(character ?? ''))) pieces.pop();
     }
   }
+}
+
+function isFinished(segment: Segment): boolean {
+  return segment.result !== null && !marksProblem(segment, segment.result);
+}
+
+function isChanged(segment: Segment): boolean {
+  return segment.result !== segment.source && isFinished(segment);
 }
 
 /** Two results side by side could spell markup that neither does alone. */

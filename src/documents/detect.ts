@@ -3,7 +3,7 @@ import { eld } from 'eld/extrasmall';
 import { DocumentError } from './document.js';
 import { type Format, formatNamed } from './formats/index.js';
 import { passagesOf } from './read.js';
-import { flatten } from './passage.js';
+import { flatten, passagesIn } from './passage.js';
 import { baseLanguage } from './scripts.js';
 import { findShielded } from './shield.js';
 
@@ -76,7 +76,8 @@ function chineseOf(sample: string, variants: string[], candidates: string[] | nu
 function sampleOf(items: string[], format: Format): string {
   const documents = items.filter((item) => item.trim() !== '').slice(0, MAX_ITEMS);
   let sample = '';
-  for (const window of formatNamed(format).hasLongPreamble ? LONG_WINDOWS : WINDOWS) {
+  const { hasLongPreamble, isReadWhole } = formatNamed(format);
+  for (const window of isReadWhole ? [Infinity] : hasLongPreamble ? LONG_WINDOWS : WINDOWS) {
     sample = '';
     let left = window;
     for (const document of documents) {
@@ -91,8 +92,8 @@ function sampleOf(items: string[], format: Format): string {
 function wordsOf(document: string, format: Format): string {
   let words = '';
   try {
-    for (const passage of passagesOf(document, format, 'split')) {
-      let text = flatten(document, passage).text.slice(0, 4 * SAMPLE_LENGTH);
+    for (const [within, passage] of passagesIn(document, passagesOf(document, format, 'split'))) {
+      let text = flatten(within, passage).text.slice(0, 4 * SAMPLE_LENGTH);
       for (const { start, end } of findShielded(text, 'all').reverse()) {
         text = `${text.slice(0, start)} ${text.slice(end)}`;
       }

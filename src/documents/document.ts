@@ -20,6 +20,8 @@ export interface XmlOptions {
 export interface ReadOptions {
   sourceLang?: string | null;
   targetLang?: string | null;
+  /** Placeholders are hidden from the engine, and ICU messages are understood. */
+  shield?: boolean;
   /** The keys of front matter to translate. */
   frontMatter?: string[];
   /** How a translated heading keeps its old id. */

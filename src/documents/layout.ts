@@ -17,7 +17,7 @@ export interface Layout {
 }
 
 /** Text to copy, a slot for a segment's result, or a delimiter. A number is `{ index }` in short. */
-export type Part = string | number | Slot | Delimiter;
+export type Part = string | number | Slot | Delimiter | Rewritten;
 
 export interface Slot {
   index: number;
@@ -30,6 +30,39 @@ export interface Slot {
   wraps?: Wrap[];
   /** It follows the previous segment in a script that puts no space there. */
   tight?: true;
+  message?: MessageSyntax;
+}
+
+/** How the string of an app is read by its library, which decides how a result in it is escaped. */
+export interface MessageSyntax {
+  /** `#` stands for the number. */
+  inPlural?: true;
+  /** It may be ICU, where an apostrophe quotes. With `doubled` it writes `''` for one. */
+  apostrophes?: 'quoting' | 'doubled';
+  percent?: 'printf' | 'qt';
+  /** Its printf directives were given numbers. With `fixed`, its language has no such numbers. */
+  numbered?: 'movable' | 'fixed';
+}
+
+/** How a format writes a whole string of a catalogue. */
+export interface ValueStyle {
+  quoting?: string;
+  /** A line end, with the indentation of the next line. */
+  lineBreak?: string;
+  width?: number;
+  numbered?: MessageSyntax['numbered'];
+}
+
+/** A range that is assembled as a whole. It holds the segments from `index` up to `end`. */
+export interface Rewritten {
+  index: number;
+  end: number;
+  parts: Part[];
+  /** `original` stays unless any segment has `changed`, or all are `finished`. */
+  when: 'changed' | 'finished';
+  original: string;
+  /** Given if the parts are decoded text, which the format must encode. */
+  style?: ValueStyle;
 }
 
 /** The line end with its indentation, and how many code units of the source come before it. */

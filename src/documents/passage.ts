@@ -1,4 +1,4 @@
-import type { Delimiter, EscapeContext } from './layout.js';
+import type { Delimiter, EscapeContext, MessageSyntax, Rewritten, ValueStyle } from './layout.js';
 
 /** A range of the document, in UTF-16 offsets. */
 export interface Span {
@@ -29,6 +29,33 @@ export interface Passage {
   context: EscapeContext;
   /** In order. What lies between two of them is `invisible`. */
   tokens: Token[];
+  /** Given for the string of an app, whose placeholders are always shielded. */
+  message?: MessageSyntax;
+  /** What a catalogue tells translators about it. */
+  note?: string;
+  /** The language whose plural forms its ICU messages have been given. */
+  pluralLanguage?: string;
+}
+
+/** Text that takes the place of a range: a decoded string, or a source copied to be its target. */
+export interface Rewrite extends Span {
+  text: string;
+  /** With offsets in `text`. */
+  passages: (Passage | Rewrite)[];
+  /** Without it, the range is always replaced. */
+  when?: Rewritten['when'];
+  style?: ValueStyle;
+}
+
+/** Every passage, with the text that its offsets are in. */
+export function* passagesIn(
+  document: string,
+  found: Iterable<Passage | Rewrite>,
+): Generator<[string, Passage]> {
+  for (const item of found) {
+    if ('passages' in item) yield* passagesIn(item.text, item.passages);
+    else yield [document, item];
+  }
 }
 
 /** In a passage's flat text each piece of markup is one of these characters. */

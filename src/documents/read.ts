@@ -1,7 +1,7 @@
 import type { NewlineMode, ReadOptions } from './document.js';
 import type { Reader } from './formats/format.js';
 import { type Format, formatNamed, FORMATS } from './formats/index.js';
-import type { Passage } from './passage.js';
+import type { Passage, Rewrite } from './passage.js';
 
 // Importing this file loads every format's parser.
 const readers = {} as Record<Format, Reader>;
@@ -12,6 +12,6 @@ export function passagesOf(
   format: Format,
   newlines: NewlineMode,
   options: ReadOptions = {},
-): Iterable<Passage> {
+): Iterable<Passage | Rewrite> {
   return readers[format](text, newlines, options);
 }

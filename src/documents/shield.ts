@@ -1,16 +1,45 @@
 import { MARK_PATTERN } from './marks.js';
 import type { Span } from './passage.js';
+import { UNSPACED } from './scripts.js';
 
 // Every repeat is bounded or cannot fail, so that no pattern is quadratic. None crosses the
 // stand-ins of markup, U+FFF9 to U+FFFC.
-const PRINTF = String.raw`(?:\d{1,2}\$|\(\w{1,64}\))?[-+0#]?\d{0,2}(?:\.\d{1,2})?l{0,2}[sdifuxXegc@]`;
+const PRINTF = String.raw`(?:\d{1,2}\$|\(\w{1,64}\)|<\w{1,64}>)?[-+0#]?\d{0,2}(?:\.\d{1,2})?(?:l{1,2}|z)?[sdifuxXegc@]`;
+/** The common directives. Not the "%d" of "20%discount". */
+export const PRINTF_PLACEHOLDER = String.raw`(?<!\d)%${PRINTF}|%${PRINTF}(?!\p{L})`;
+/** Every directive, for text that is known to be a printf format, where even "% d" is one. */
+export const DIRECTIVE = String.raw`%(?:\d{1,2}\$|\([^()]{1,64}\)|<(?!PRI)\w{1,64}>)?[-+0#' ]{0,5}(?:\d{1,3}|\*(?:\d\$)?)?(?:\.(?:\d{0,3}|\*(?:\d\$)?))?(?:<PRI\w{1,16}>|(?:hh|ll|[hlLqjzt])?[diouxX]|[lL]?[A-Za-z@%])`;
+
+/** A sigil starts a name only at the start of a word: not in `a@b`, `C#`, `&#39;` or `10:am`. */
+const WORD_START = String.raw`(?<![^\s(\[{"'“‘„«¿¡>|\u3000-\u303f\uff01-\uff1f\ufff9\ufffa])`;
+const NAME = String.raw`[A-Za-z_]\w{0,63}`;
+const SPACED_LETTER = String.raw`(?:(?!${UNSPACED.source})[\p{L}\p{M}\p{N}_])`;
+
 const PLACEHOLDERS = [
   String.raw`\{\{\{?[^{}\ufff9-\ufffc]{1,200}\}\}\}?`,
   String.raw`\{%[^{}\ufff9-\ufffc]{1,200}%\}`,
   String.raw`[$%#]\{[^{}\ufff9-\ufffc]{1,200}\}`,
-  String.raw`\{(?:[\p{L}\p{N}_$.\[\]-]{1,64}(?:[:,!][^{}\ufff9-\ufffc]{1,64})?)?\}`,
-  // Not the "%d" of "20%discount".
-  String.raw`(?<!\d)%${PRINTF}|%${PRINTF}(?!\p{L})`,
+  String.raw`\{ ?(?:[\p{L}\p{N}_$.\[\]-]{1,64}(?:[:,!][^{}\ufff9-\ufffc]{1,64})? ?)?\}`,
+  String.raw`\$t\([^()\ufff9-\ufffc]{1,200}\)`,
+  String.raw`\$\(${NAME}\)|\$${NAME}\$|(?<![\p{L}\p{N}])\$${NAME}`,
+  String.raw`%#@${NAME}@|(?<!\d)%[A-Za-z_][\w.-]{2,63}%(?![a-z])|${WORD_START}%[A-Za-z_]\w{2,63}`,
+  PRINTF_PLACEHOLDER,
+  String.raw`(?<!\d)%L?[1-9](?!\d)`,
+  String.raw`@(?:\.\w{1,20})?:(?:\([\w.-]{1,200}\)|[\w.-]{0,200}\w)`,
+  String.raw`${WORD_START}(?::[\w+-]{1,64}:(?!\w)|:[A-Za-z_]\w{1,63})`,
+];
+const MENTIONS = [
+  String.raw`(?<![\w@À-ɏ])@(?:${SPACED_LETTER}{1,64}[.@/-]){0,8}${SPACED_LETTER}{1,64}`,
+  String.raw`${WORD_START}#(?=\p{L})(?:${SPACED_LETTER}{1,64}-){0,8}${SPACED_LETTER}{1,64}`,
+  // In a script without spaces, nothing else tells where a hashtag ends.
+  String.raw`${WORD_START}#\p{L}[\p{L}\p{M}\p{N}_]{0,20}(?:#|(?!\S))`,
+];
+/** In the string of an app, whatever could be syntax. A result's own is then made harmless. */
+const MESSAGE_SYNTAX = [
+  String.raw`(?<!')'(?:\{[^{}'\ufff9-\ufffc]{0,200}\}|\{{1,9}|\}{1,9}|#|<[^<>'\ufff9-\ufffc]{0,200}>?)'(?!')`,
+  String.raw`\{[^{}\ufff9-\ufffc]{0,200}\}|[{}]`,
+  String.raw`%%|(?<!\d)%[-_^]?[A-Za-z](?![a-z])|%\(\w{1,64}\)[a-z]|\$${NAME}|\$\d(?![\d.,]?\d)`,
+  String.raw`&#?\w{1,32};|__\w{1,64}__`,
 ];
 const URL_START = /^(?:[a-z]{2,10}:\/\/|www\.|mailto:)/i;
 const ADDRESSES = [
@@ -18,10 +47,16 @@ const ADDRESSES = [
   String.raw`(?<![\w.+\-À-ɏ])[\w.+\-À-ɏ][\w.+'\-À-ɏ]{0,63}@(?:[\w\-À-ɏ]{1,63}\.){1,8}[A-Za-z]{2,24}`,
 ];
 
+const anyOf = (...patterns: string[]): RegExp =>
+  new RegExp([MARK_PATTERN.source, ...patterns].join('|'), 'gu');
+const ALL = [...PLACEHOLDERS, ...ADDRESSES, ...MENTIONS];
+
 const PATTERNS = {
   lookalikes: MARK_PATTERN,
-  addresses: new RegExp([MARK_PATTERN.source, ...ADDRESSES].join('|'), 'gu'),
-  all: new RegExp([MARK_PATTERN.source, ...PLACEHOLDERS, ...ADDRESSES].join('|'), 'gu'),
+  addresses: anyOf(...ADDRESSES),
+  all: anyOf(...ALL),
+  message: anyOf(...ALL, ...MESSAGE_SYNTAX),
+  printf: anyOf(DIRECTIVE, ...ALL, ...MESSAGE_SYNTAX, '%'),
 };
 
 /** Text that looks like a mark is shielded wherever there can be real marks. */

@@ -1,5 +1,4 @@
-import type { EscapeContext } from './layout.js';
-import { type FlatPassage, markupAt, type Span } from './passage.js';
+import { type FlatPassage, markupAt, type Passage, type Span } from './passage.js';
 import { UNSPACED } from './scripts.js';
 import { findShielded, type ShieldLevel } from './shield.js';
 
@@ -12,7 +11,7 @@ export class ShieldedPassage {
 
   constructor(
     readonly flat: FlatPassage,
-    readonly context: EscapeContext,
+    readonly passage: Passage,
     level: ShieldLevel,
   ) {
     for (const { start, end } of findShielded(flat.text, level)) this.shielded.set(start, end);
@@ -29,8 +28,11 @@ export class ShieldedPassage {
   /** Whether a span has anything to translate: more than markup, blanks and shielded text. */
   hasWords({ start, end }: Span): boolean {
     const { flat, shielded } = this;
+    // In the string of an app, what has no letters is a pattern, such as `%d/%m`.
+    const word = this.passage.message ? /^\p{L}/u : /^\S/;
     for (let at = start; at < end; at = shielded.get(at) ?? at + 1) {
-      if (!shielded.has(at) && !markupAt(flat, at) && flat.text[at]?.trim()) return true;
+      if (!shielded.has(at) && !markupAt(flat, at) && word.test(flat.text.slice(at, at + 2)))
+        return true;
     }
     return false;
   }

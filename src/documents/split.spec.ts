@@ -124,6 +124,23 @@ describe('shielding', () => {
     '%3$d',
     '%(tide)s',
     '%.2f',
+    '%<count>d',
+    '%lld',
+    '%1',
+    '%boat%',
+    '%#@boats@',
+    '{ $boat }',
+    ':boat',
+    '$t(boat.name, {"count": 2})',
+    '$BOAT$',
+    '$boat',
+    '$(boat)',
+    '@:boat.name',
+    '@dock',
+    '@dock@example.social',
+    '#sail-away',
+    '#größe',
+    ':sailboat:',
     'https://example.com/a_(b)?c=1&d',
     'www.example.org/map',
     "o'neil+x@mail.example.com",
@@ -136,7 +153,8 @@ describe('shielding', () => {
   });
 
   it('leaves alone what only resembles a placeholder', () => {
-    const text = 'Get 20% off, 5%discount, $4 a/b 2*3 ^ [c] #7 @dock \\ { d e } <f>.';
+    const text =
+      'Get 20% off, 5%discount, $4 a/b 2*3 ^ [c] #7 C# a@b 10:am Note:this \\ { d e } <f>.';
     expect(cut(text).segments).toMatchObject([{ source: text, marks: null }]);
   });
 

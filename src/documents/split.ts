@@ -13,6 +13,7 @@ import {
 import { type Format, formatNamed } from './formats/index.js';
 import { type EscapeContext, markupKey, type Part, type Slot, writeLayout } from './layout.js';
 import { LINK, type Mark, PAIR, plainText, SINGLE, writeTag } from './marks.js';
+import { withMessageSyntax } from './messages/syntax.js';
 import { pack } from './pack.js';
 import {
   type FlatPassage,
@@ -20,12 +21,15 @@ import {
   markupAt,
   offsetOf,
   type Passage,
+  type Rewrite,
   type Span,
   type Token,
 } from './passage.js';
 import { passagesOf } from './read.js';
 import { ShieldLevel } from './shield.js';
 import { ShieldedPassage } from './shielded-passage.js';
+
+const MAX_NOTE_LENGTH = 1_000;
 
 export interface SplitOptions extends ReadOptions {
   format: Format;
@@ -70,7 +74,7 @@ class SegmentBuilder {
   cut(document: string, item: number | null): Part[] {
     const { format, newlines, pack } = this.options;
     const whole = { start: 0, end: document.length };
-    const passages: Iterable<Passage> =
+    const passages: Iterable<Passage | Rewrite> =
       pack === 'document'
         ? [{ context: format, tokens: [{ kind: 'text', ...whole }] }]
         : passagesOf(document, format, newlines, this.options);
@@ -79,20 +83,46 @@ class SegmentBuilder {
     return this.cutSpan(whole, passages);
   }
 
-  private cutSpan({ start, end }: Span, passages: Iterable<Passage>): Part[] {
+  private cutSpan({ start, end }: Span, passages: Iterable<Passage | Rewrite>): Part[] {
     const parts: Part[] = [];
     for (const passage of passages) {
       if (this.characters > (this.options.stopAfterCharacters ?? Infinity)) break;
-      const flat = flatten(this.document, passage);
+      if ('passages' in passage) {
+        append(parts, [this.document.slice(start, passage.start)]);
+        append(parts, this.cutRewrite(passage));
+        start = passage.end;
+        continue;
+      }
+      const prose = this.shielded(passage);
+      const { flat } = prose;
       append(parts, [this.document.slice(start, offsetOf(flat, 0))]);
-      append(parts, this.cutPassage(flat, passage.context));
+      append(parts, this.cutPassage(prose));
       start = offsetOf(flat, flat.text.length);
     }
     return append(parts, [this.document.slice(start, end)]);
   }
 
-  private cutPassage(flat: FlatPassage, context: EscapeContext): Part[] {
-    const prose = new ShieldedPassage(flat, context, this.shieldLevel(context));
+  private cutRewrite({ start, end, text, passages, when, style }: Rewrite): Part[] {
+    const { document } = this;
+    const index = this.segments.length;
+    this.document = text;
+    const parts = this.cutSpan({ start: 0, end: text.length }, passages);
+    this.document = document;
+    if (!when) return parts;
+    const original = document.slice(start, end);
+    if (when === 'changed' && index === this.segments.length) return [original];
+    return [{ index, end: this.segments.length, parts, when, original, style }];
+  }
+
+  private shielded(passage: Passage): ShieldedPassage {
+    let flat = flatten(this.document, passage);
+    const marked = (this.options.shield || passage.message) && withMessageSyntax(passage, flat);
+    if (marked) [passage, flat] = [marked, flatten(this.document, marked)];
+    return new ShieldedPassage(flat, passage, this.shieldLevel(passage));
+  }
+
+  private cutPassage(prose: ShieldedPassage): Part[] {
+    const { flat } = prose;
     const parts: Part[] = [];
     let done = 0;
     for (const packed of pack(prose, this.options.maxSegmentCharacters, this.rules)) {
@@ -106,7 +136,8 @@ class SegmentBuilder {
     return append(parts, this.originalParts(flat, done, flat.text.length));
   }
 
-  private shieldLevel(context: EscapeContext): ShieldLevel {
+  private shieldLevel({ context, message }: Passage): ShieldLevel {
+    if (message) return message.percent === 'printf' ? 'printf' : 'message';
     if (this.options.task && context === 'text') return 'none';
     if (this.options.shield) return 'all';
     // Where a bare address is a link, it is markup whatever the engine's setting.
@@ -124,7 +155,10 @@ class SegmentBuilder {
     // The index is taken first, so that a segment comes before those inside its markup.
     const segment: SplitSegment = { source: '', marks: null, characters: 0, item: this.item };
     const slot: Slot = { index: this.segments.push(segment) - 1 };
-    if (prose.context !== this.options.format) slot.place = prose.context;
+    const { context, message, note } = prose.passage;
+    if (context !== this.options.format) slot.place = context;
+    if (message) slot.message = message;
+    if (note) segment.note = note.slice(0, MAX_NOTE_LENGTH).toWellFormed();
     if (tight) slot.tight = true;
     this.fill(segment, slot, prose, span);
     segment.characters = countCharacters(plainText(segment.source, segment.marks));

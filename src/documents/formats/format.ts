@@ -1,13 +1,13 @@
 import type { NewlineMode, ReadOptions } from '../document.js';
-import type { Delimiter, EscapeContext } from '../layout.js';
-import type { Passage } from '../passage.js';
+import type { Delimiter, EscapeContext, ValueStyle } from '../layout.js';
+import type { Passage, Rewrite } from '../passage.js';
 
 /** Finds the prose of a document, in order. */
 export type Reader = (
   document: string,
   newlines: NewlineMode,
   options: ReadOptions,
-) => Iterable<Passage>;
+) => Iterable<Passage | Rewrite>;
 
 /** A piece of an assembled document: original text, an engine's result, or a line end in one. */
 export interface Piece {
@@ -20,12 +20,15 @@ export interface Piece {
 export interface DocumentFormat {
   /** The `format` of a request, and the escape context of its ordinary text. */
   name: string;
-  mediaType: string;
+  /** None for JSON, whose type is that of the API's envelope. */
+  mediaType?: string;
   extensions: readonly string[];
   /** Parsers are imported in here, so that only a process that splits documents loads them. */
   loadReader(): Reader | Promise<Reader>;
   /** Joins the pieces, with results escaped so that they cannot become markup. */
   write(pieces: Piece[]): string;
+  /** Encodes a whole string of a catalogue, with its quotes. */
+  writeValue?(text: string, style: ValueStyle): string;
   /** The legacy charset that a file names for itself, given its first bytes as Latin-1. */
   declaredCharset?(head: string): string | undefined;
   /** Its files are zip packages, which come and go as bytes. */
@@ -36,6 +39,8 @@ export interface DocumentFormat {
   autolinkContext?: EscapeContext;
   /** Prose may start far into a document, so language detection reads further. */
   hasLongPreamble?: boolean;
+  /** The start of a document cannot be read without the rest, so language detection reads it all. */
+  isReadWhole?: boolean;
 }
 
 /** The `write` of a format in which a result is escaped the same whatever text is around it. */

@@ -15,7 +15,7 @@ export const FORMATS = REGISTRY.map(({ name }) => name);
 
 /** The media types under which a file can be the body of a request. */
 export const FILE_TYPES = new Map<string, Format>(
-  REGISTRY.map(({ mediaType, name }) => [mediaType, name]),
+  REGISTRY.flatMap((format) => ('mediaType' in format ? [[format.mediaType, format.name]] : [])),
 );
 
 export function formatNamed(name: string): DocumentFormat {

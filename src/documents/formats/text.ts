@@ -1,4 +1,5 @@
 import type { NewlineMode } from '../document.js';
+import { blankOut, findSelectors } from '../messages/selectors.js';
 import type { Passage, Token } from '../passage.js';
 import { type DocumentFormat, escapingWith } from './format.js';
 import { trimmed } from './lines.js';
@@ -11,14 +12,23 @@ export const text = {
   name: 'text',
   mediaType: 'text/plain',
   extensions: ['.txt', ''],
-  loadReader: () => textPassages,
+  loadReader:
+    () =>
+    (document, newlines, { shield }) =>
+      textPassages(document, newlines, shield),
   write: escapingWith((result) => result),
   keepsLineEnds: true,
 } as const satisfies DocumentFormat;
 
-function* textPassages(document: string, newlines: NewlineMode): Generator<Passage> {
+export function* textPassages(
+  document: string,
+  newlines: NewlineMode,
+  readsSelectors = false,
+): Generator<Passage> {
   let tokens: Token[] = [];
-  for (const { 0: text, index: start } of document.matchAll(LINE)) {
+  // An ICU message that is written over several lines must reach one passage.
+  const lines = readsSelectors ? blankOut(document, findSelectors(document)) : document;
+  for (const { 0: text, index: start } of lines.matchAll(LINE)) {
     if (text.trim() === '') continue;
     const joins = newlines === 'join';
     const span = joins ? trimmed({ text, start }) : { start, end: start + text.length };
