@@ -57,6 +57,19 @@ export function split(text: string | string[], options: SplitOptions): SplitDocu
   return { segments: builder.segments, layout: writeLayout({ place, sourceLang, array, items }) };
 }
 
+/** As `split`, for one document whose passages are already found. */
+export function splitPassages(
+  document: string,
+  passages: Iterable<Passage>,
+  options: SplitOptions,
+): SplitDocument {
+  const builder = new SegmentBuilder(options);
+  const items = [builder.cut(document, null, passages)];
+  const { format: place, sourceLang } = options;
+  const layout = writeLayout({ place, sourceLang, array: false, items });
+  return { segments: builder.segments, layout };
+}
+
 /** Turns the passages of a request's documents into segments and the parts of its layout. */
 class SegmentBuilder {
   readonly segments: SplitSegment[] = [];
@@ -71,13 +84,14 @@ class SegmentBuilder {
     this.autolinkContext = formatNamed(options.format).autolinkContext;
   }
 
-  cut(document: string, item: number | null): Part[] {
+  cut(document: string, item: number | null, found?: Iterable<Passage>): Part[] {
     const { format, newlines, pack } = this.options;
     const whole = { start: 0, end: document.length };
     const passages: Iterable<Passage | Rewrite> =
-      pack === 'document'
+      found ??
+      (pack === 'document'
         ? [{ context: format, tokens: [{ kind: 'text', ...whole }] }]
-        : passagesOf(document, format, newlines, this.options);
+        : passagesOf(document, format, newlines, this.options));
     this.document = document;
     this.item = item;
     return this.cutSpan(whole, passages);

@@ -3,3 +3,9 @@ export const MAX_CHARACTERS = 1_000_000;
 export const MAX_SEGMENTS = 20_000;
 export const MAX_SEGMENT_CHARACTERS = 20_000;
 export const MAX_NESTING = 256;
+
+export const MAX_ZIP_BYTES = 32 * 2 ** 20;
+export const MAX_ZIP_ENTRIES = 5000;
+export const MAX_INFLATED_BYTES = 256 * 2 ** 20;
+/** Code points of the prose in a zipped file. Its markup does not count. */
+export const MAX_ZIP_CHARACTERS = 2_000_000;

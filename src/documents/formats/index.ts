@@ -6,8 +6,9 @@ import { srt } from './srt.js';
 import { text } from './text.js';
 import { vtt } from './vtt.js';
 import { xml } from './xml/index.js';
+import { ZIPPED_FORMATS } from './zipped.js';
 
-const REGISTRY = [text, html, markdown, srt, vtt, xml];
+const REGISTRY = [text, html, markdown, srt, vtt, xml, ...ZIPPED_FORMATS];
 
 export type Format = (typeof REGISTRY)[number]['name'];
 

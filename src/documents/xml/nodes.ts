@@ -63,3 +63,9 @@ export function startTagOf(element: XmlElement): Span {
 export function endTagOf(element: XmlElement): Span {
   return { start: element.content.end, end: element.end };
 }
+
+/** The element itself or its nearest ancestor, if one has this name. */
+export function closest(element: XmlElement | undefined, name: string): XmlElement | undefined {
+  while (element && element.name !== name) element = element.parent;
+  return element;
+}

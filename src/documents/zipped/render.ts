@@ -1,0 +1,105 @@
+import {
+  CODE,
+  type ExtractRecord,
+  LETTERS,
+  type Offsets,
+  readRecords,
+  type StoredFragment,
+} from './extract-syntax.js';
+import { TEXT_WRITERS } from './text-writers.js';
+
+/** The records whose text differs between two extracts, by part. */
+export function changedRecords(source: string, result: string): Map<string, ExtractRecord[]> {
+  const [before, after] = [readRecords(source), readRecords(result)];
+  const byPart = new Map<string, ExtractRecord[]>();
+  let changed: ExtractRecord[] = [];
+  for (const [at, { header }] of after.entries()) {
+    if (header.part !== undefined) byPart.set(header.part, (changed = []));
+    const owner = header.repeats ?? at;
+    const body = after[owner]?.body ?? '';
+    const fits =
+      !header.maxLength || body.split(CODE).filter(isText).join('').length <= header.maxLength;
+    if (fits && body !== before[owner]?.body) changed.push({ header, body });
+  }
+  return byPart;
+}
+
+/** A part with these paragraphs written anew, and all else as it was. */
+export function render(xml: string, records: ExtractRecord[]): string {
+  return new Renderer(xml, records).copy(0, xml.length);
+}
+
+/** Splitting at codes gives text, letter, index, text and so on. */
+function isText(_: string, at: number): boolean {
+  return at % 3 === 0;
+}
+
+class Renderer {
+  private readonly records: ExtractRecord[];
+
+  constructor(
+    private readonly xml: string,
+    records: ExtractRecord[],
+  ) {
+    this.records = records.toSorted((a, b) => a.header.start - b.header.start);
+  }
+
+  /** A range of the part, with the paragraphs that lie inside it. */
+  copy(start: number, end: number): string {
+    let written = '';
+    for (let at = this.firstFrom(start), record; (record = this.records[at]); at++) {
+      const { header } = record;
+      if (header.start >= end) break;
+      if (header.start < start || header.start + header.length > end) continue;
+      written += this.xml.slice(start, header.start) + this.paragraph(record);
+      start = header.start + header.length;
+    }
+    return written + this.xml.slice(start, end);
+  }
+
+  private firstFrom(offset: number): number {
+    let [low, high] = [0, this.records.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.records[middle] as ExtractRecord).header.start < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private paragraph({ header, body }: ExtractRecord): string {
+    const { start: origin, markup = [], syntax } = header;
+    const ordered = markup.filter((one) => one.ordered).values();
+    const runs: Offsets[] = [header.run ?? []];
+    const pieces = body.split(CODE);
+    let written = '';
+    for (let at = 0; at < pieces.length; at += 3) {
+      const [text, letter, index] = [pieces[at], pieces[at + 1], Number(pieces[at + 2])];
+      const run = runs.at(-1) ?? [];
+      if (text) written += this.inRun(origin, run, (prefix) => TEXT_WRITERS[syntax](text, prefix));
+      const own = markup[index];
+      if (letter === LETTERS.close) runs.pop();
+      else if (letter === LETTERS.open || letter === LETTERS.link) runs.push(own?.run ?? run);
+      // Wherever a result put the ends of ranges, they are written in their original order.
+      const chosen = own?.ordered ? ordered.next().value : own;
+      const fragments = letter === LETTERS.close ? chosen?.close : chosen?.open;
+      for (const fragment of fragments ?? []) written += this.fragment(origin, fragment);
+    }
+    return written;
+  }
+
+  private fragment(origin: number, [start, end, ...run]: StoredFragment): string {
+    return this.inRun(origin, run, () => this.copy(origin + start, origin + end));
+  }
+
+  private inRun(
+    origin: number,
+    run: Offsets,
+    content: (prefix: string | undefined) => string,
+  ): string {
+    if (run.length === 0) return content(undefined);
+    const opening = this.xml.slice(origin + run[0], origin + run[1]);
+    const name = opening.slice(1, opening.search(/[\s>]/));
+    return `${opening}${content(name.slice(0, name.indexOf(':') + 1))}</${name}>`;
+  }
+}
