@@ -18,7 +18,7 @@ const SHARED: Words = ['dr prof mr mrs ms vs cf e.g i.e', 'etc ca tel inc ltd co
 
 const LANGUAGES: Record<string, Words> = {
   en: [
-    'messrs mt rev hon gen col capt lt sgt gov sen rep pres viz',
+    'messrs mt rev hon gen col capt lt sgt gov sen rep pres viz mx fr adm maj cmdr cpl pvt supt insp atty',
     'sr corp bros dept univ ave blvd rd approx est misc ft lb lbs oz jan feb apr aug sept oct nov dec',
     'the a an this that these those it he she we they i you there but however then what when ' +
       'where why how who if in did do is are my our his her their please',
@@ -29,22 +29,22 @@ const LANGUAGES: Record<string, Words> = {
     'der die das ein eine er sie es wir ich du ihr aber dann danach dort im am was wie wer wo bitte',
   ],
   fr: [
-    'mm mme mmes mlle pr ste p.ex c.-à-d',
+    'mm mme mmes mlle mlles mgr pr ste p.ex c.-à-d',
     'av apr bd env ex chap éd janv févr juil oct nov déc j.-c',
     'le la les un une il elle ils elles nous vous je ce cette mais puis on',
   ],
   es: [
-    'sr sra srta sres dra dña lic ing sto sta ej p.ej avda ee',
+    'sr sra srta sres sras dra dña lic lcdo lcda ing arq gral profa excmo excma ilmo ilma sto sta ej p.ej avda ee',
     'ud uds vd vds uu av aprox pág págs núm dpto cía admón',
     'el la los las un una él ella ellos yo es pero luego en este esta no se',
   ],
   it: [
-    'sig sigg sig.ra dott dott.ssa avv ing arch geom on egr gent es cfr',
+    'sig sigg sig.ra dott dott.ssa avv ing arch geom on egr gent es cfr prof.ssa sig.na rag cav comm mons sen spett',
     'ecc pag sec',
     'il lo la i gli le un una lui lei noi io ma poi questo questa non',
   ],
   pt: [
-    'sr sra srta dra profa eng exmo exma sto sta ex p.ex',
+    'sr sra srta dra profa eng arq dep sen srs drs exmo exma sto sta ex p.ex',
     'av pág séc ltda aprox',
     'o a os as um uma ele ela eles eu nós mas depois este esta não',
   ],
@@ -72,6 +72,14 @@ const LANGUAGES: Record<string, Words> = {
   ],
   uk: ['вул ім проф акад напр див', 'рр грн тис млн ін т.д', 'він вона вони ми я це але'],
 };
+
+/** In any language, these are abbreviations if a number follows: references, then months. */
+export const BEFORE_A_NUMBER = words(
+  'no nos nr n núm num p pp pg pag pág págs fig figs tab vol art arts ch chap cap sec sect para eq ed',
+  'ref ver ext apt abb kap anm rys obr рис табл гл стр ст кв',
+  'jan ene gen janv feb fev févr mar mär mrt apr abr avr mag jun giu jul lug juil aug ago sep sept',
+  'set oct okt ott nov dec dez dic déc янв фев февр апр авг сен сент окт ноя нояб дек',
+);
 
 const ORDINALS = words('de da nb nn no fi is et lv pl cs sk sl hr bs sr hu tr');
 const ALIASES: Record<string, string> = { no: 'nb', nn: 'nb', gl: 'pt' };

@@ -27,7 +27,10 @@ export function assemble(
   const parsed = readLayout(layout);
   const format = formatNamed(parsed.place);
   const items = parsed.items.map((parts) =>
-    format.write(mergeResults(new Assembly(parsed, segments, targetLang).add(parts))),
+    format.write(
+      mergeResults(new Assembly(parsed, segments, targetLang).add(parts)),
+      parsed.revision,
+    ),
   );
   return parsed.array ? items : items.join('');
 }
@@ -80,10 +83,8 @@ class Assembly {
 
   private addResult(slot: Slot, context: EscapeContext, segment: Segment, result: string): void {
     if (!formatNamed(this.layout.place).keepsLineEnds) result = oneLine(result, segment.marks);
-    const lineEnds = slot.wraps ? rewrap(segment.source, result, slot.wraps) : [];
-    let start = 0;
-    for (const [end, lineEnd] of [...lineEnds, [result.length, ''] as const]) {
-      for (const piece of readMarks(result.slice(start, end), segment.marks)) {
+    for (const [line, lineEnd] of rewrap(segment.source, result, slot.wraps)) {
+      for (const piece of readMarks(line, segment.marks)) {
         if (typeof piece !== 'string') this.add(markupOf(slot, piece));
         else {
           const text = slot.message ? escapeInMessage(piece, slot.message) : piece;
@@ -91,7 +92,6 @@ class Assembly {
         }
       }
       if (lineEnd) this.pieces.push({ kind: 'wrap', text: lineEnd, context });
-      start = end + 1;
     }
   }
 

@@ -11,6 +11,8 @@ export type EscapeContext = string;
 export interface Layout {
   /** The document's format, which is the context of every slot that names none. */
   place: EscapeContext;
+  /** The format's `revision` when the document was split. */
+  revision?: number;
   sourceLang: string | null;
   array: boolean;
   items: Part[][];
@@ -66,16 +68,16 @@ export interface Rewritten {
 }
 
 /** The line end with its indentation, and how many code units of the source come before it. */
-export type Wrap = [written: string, position: number];
+export type Wrap = [written: string, position: number, required?: true];
 
-/** Markdown markup whose meaning depends on the text around it. */
+/** Markdown markup whose meaning depends on the text around it. A `value` is in front matter. */
 export interface Delimiter {
-  role: 'emphasis' | 'link';
+  role: 'emphasis' | 'link' | 'anchor' | 'value';
   opens: boolean;
   /** The same number for both halves. */
   pair: number;
   raw: string;
-  /** Replaces `raw` in a link whose text was also its label, once that text changes. */
+  /** Replaces `raw` once the text between the halves changes: a link's label, a heading's id. */
   labelled?: string;
 }
 

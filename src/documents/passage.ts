@@ -22,6 +22,10 @@ export interface Token extends Span {
   /** Links cannot nest. */
   link?: boolean;
   delimiter?: Omit<Delimiter, 'raw'>;
+  /** For `invisible`, what is written in its place, such as a new language tag. */
+  replacement?: string;
+  /** For `wrap`, that it holds markup and must be in every result. */
+  required?: true;
 }
 
 /** What a format finds: a paragraph, cell, cue or attribute. No segment crosses two. */

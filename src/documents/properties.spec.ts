@@ -27,11 +27,17 @@ const TAGS = list(
     '<span translate="no">¦<span translate=yes>¦</span>¦<script>¦</script>¦<svg>¦<!--¦-->¦&amp;¦&fjlig;¦&¦<¦</¦>',
 );
 const CUES = [...TAGS, ...list(`\n\n1\n${TIMING}\n¦\n${TIMING}\n¦{\\an8}¦NOTE ¦<v Ann>¦- `)];
+const SITES = list(
+  '{{¦}}¦{{< a >}}¦{{< /a >}}¦{% if %}¦{% endif %}¦{¦}¦{ .a }¦\n!!! a "¦\n::: a ¦\n: ¦\n[^1]: ¦==¦[[¦]]¦$$¦' +
+    '<A b="c" title="d"¦</A>¦/>¦\nimport a¦*¦`¦```¦[¦](u)¦]¦![¦\\¦|¦\n|-|-|\n¦\n# ¦\n> ¦\n- ¦    ',
+);
 const SYNTAX = {
   text: [],
   html: TAGS,
+  mdx: [...TAGS, ...SITES],
   markdown: [
     ...TAGS,
+    ...SITES,
     ...list(
       '*¦**¦_¦~~¦~¦`¦```¦[¦](u)¦]¦![¦\\¦|¦\n|-|-|\n¦\n# ¦\n> ¦\n- ¦\n1. ¦\n===\n¦    ¦\n\n[one]: u\n¦[^1]¦$¦---\n',
     ),
@@ -188,7 +194,11 @@ const HTML_INLINE = list(
   '<b>bold. Text</b>¦<a href="/a" title=\'A tip\'>a <i>link</i></a>¦<img alt=cat src=c>¦<code>x</code>¦{name}',
 );
 const cues = blocks(
-  [`1\n${TIMING}\n§`, `2\n${TIMING}\n- §\n- §`],
+  [
+    `1\n${TIMING}\n§`,
+    `1\n${TIMING}\nOne and\n\n2\n00:00:02,000 --> 00:00:03,000\ntwo\n{name}.`,
+    `2\n${TIMING}\n- §\n- §`,
+  ],
   ['<i>soft. Words</i>', '{\\an8}up'],
   '\n\n',
 );

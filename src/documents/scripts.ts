@@ -6,6 +6,8 @@ export const UNSPACED = new RegExp(
   `${IDEOGRAPHIC.source}|[\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}\\p{sc=Tibetan}]`,
   'u',
 );
+/** Sentence ends that need no space after them: CJK, Burmese, Ethiopic, Khmer, Tibetan, Indic, Urdu. */
+export const TIGHT_STOP = /[。！？｡။።፧។៕།।॥۔]/;
 
 export function baseLanguage(tag: string): string {
   return tag.replace(/[-_].*/, '').toLowerCase();
@@ -13,6 +15,16 @@ export function baseLanguage(tag: string): string {
 
 export function isIdeographic(tag: string): boolean {
   return ['zh', 'ja', 'yue'].includes(baseLanguage(tag));
+}
+
+export function isRightToLeft(tag: string): boolean {
+  try {
+    const { script } = new Intl.Locale(tag.replaceAll('_', '-')).maximize();
+    return ['Adlm', 'Arab', 'Hebr', 'Nkoo', 'Rohg', 'Syrc', 'Thaa'].includes(script ?? '');
+  } catch {
+    // An engine may have codes of its own, which are no language tags.
+    return false;
+  }
 }
 
 export function isUnspaced(tag: string): boolean {

@@ -1,12 +1,15 @@
-import type { SentenceRules } from './abbreviations.js';
+import { BEFORE_A_NUMBER, type SentenceRules } from './abbreviations.js';
+import { TIGHT_STOP } from './scripts.js';
 
 // U+FFF9 to U+FFFC stand for markup: an opening tag, invisible markup, a closing tag and an object.
+// Keyboards give a colon for the Armenian full stop, and a semicolon for the Greek question mark.
 const ENDING =
-  /([.!?…‼⁇-⁉\u037e।॥؟۔։።။។。！？｡．]+)((?:["'”’“‘»«›)\]}」』）】》\ufffb]|\s»(?=\s))*)((?:[^\S\u00a0\u202f]|[\ufffa\ufffb])*)/g;
-const NEEDS_NO_SPACE = /[。！？｡]/;
+  /([.!?…‼⁇-⁉\u037e।॥؟۔։።፧။។៕།。！？｡．]+|:(?<=[\u0531-\u0587][»)\ufffb]?:)|;(?<=[\u0386-\u03ce\u1f00-\u1ffc][»)\ufffb]?;))((?:["'”’“‘»«›)\]}」』）】》\ufffb]|\s»(?=\s))*)((?:[^\S\u00a0\u202f]|[\ufffa\ufffb])*)/g;
 const WORD_BEFORE = /[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N}.'’-]*$/u;
-const WORD_AFTER = /^[\s"'“‘„«»(¿¡\ufff9]*([\p{L}\p{M}]+|.?)/u;
-const BEFORE_A_NUMBER = /^(?:nos?|nr|n|pp?|figs?|vol|art|ch|cap|sec|eq|ed|abb|kap|mar|ju[nl]|sep)$/;
+const WORD_AFTER = /^[\s"'“‘„«»(¿¡\ufff9]*(?:\p{Ll}\.?\)\s)?([\p{L}\p{M}]+|.?)/u;
+const LIST_NUMBER = /(?:^|:\s)[\s\ufff9]*[([]?(?:\d{1,3}(?:\.\d{1,3})*|\p{L}|[IVX]+|[ivx]+)$/u;
+/** An article that is joined to the next word, as in "l'Avv." and "dell'art.". */
+const ELISION = /^\p{L}{1,6}['’](?=\p{L}{2})/u;
 const CONTEXT = 32;
 
 /** The positions at which a sentence begins, after the first. */
@@ -30,8 +33,12 @@ function endsSentence(
   const [, stop = '', closers = '', space] = match;
   const quoted = /[^\ufffb]/.test(closers);
   // In Japanese, と or って after a quotation carries the sentence on.
-  if (NEEDS_NO_SPACE.test(stop)) return !(quoted && /^[とっ]/.test(after));
-  if (!space) return stop === '．' && !/\d$/.test(before);
+  if (TIGHT_STOP.test(stop)) return !(quoted && /^[とっ]/.test(after));
+  // A full-width point is also that of numbers and Latin abbreviations.
+  if (!space) return stop === '．' && !/[\p{Nd}\p{sc=Latin}]$/u.test(before);
+  // After speech, a dash and a small letter say who spoke.
+  if (/^[-–—―]\s*\p{Ll}/u.test(after)) return false;
+  if (stop === '.' && /^[)\]]?\ufffb*$/.test(closers) && LIST_NUMBER.test(before)) return false;
   const next = WORD_AFTER.exec(after)?.[1] ?? '';
   if (/^[.,;:!?…]/.test(next)) return false;
   if (stop !== '.' || quoted) return !/^\p{Ll}/u.test(next) && !/[[(]$/.test(before);
@@ -40,11 +47,9 @@ function endsSentence(
 
 function fullStopEnds(before: string, next: string, after: string, rules: SentenceRules): boolean {
   const word = WORD_BEFORE.exec(before)?.[0] ?? '';
-  const key = word.toLowerCase();
+  const key = word.toLowerCase().replace(ELISION, '');
   if (rules.leading.has(key)) return false;
-  const isListNumber = /(?:^|:\s)[\s\ufff9]*(?:\d{1,3}(?:\.\d{1,3})*|\p{L}|[IVX]+)$/u.test(before);
-  if (isListNumber) return false;
-  if (BEFORE_A_NUMBER.test(key) && /^\d/.test(next)) return false;
+  if (/^\d/.test(next) && takesNumber(key, before, after)) return false;
 
   const isLowerCase = /^\p{Ll}/u.test(next);
   const isInitials = /^(?:\p{L}{1,2}\.-?)*\p{L}$/u.test(word) && /\p{Lu}|\p{Ll}/u.test(word);
@@ -54,4 +59,10 @@ function fullStopEnds(before: string, next: string, after: string, rules: Senten
   }
   // Before a small letter, a short word is more likely an abbreviation than a sentence's last.
   return !isLowerCase || /^\p{L}{5,}$/u.test(word);
+}
+
+/** Whether a number belongs to the word before it: a listed one, or any month between day and year. */
+function takesNumber(key: string, before: string, after: string): boolean {
+  if (BEFORE_A_NUMBER.has(key)) return true;
+  return /(?<!\d)\d\d?\.? [\p{L}\p{M}]{3,4}$/u.test(before) && /^[12]\d{3}(?!\d)/.test(after);
 }

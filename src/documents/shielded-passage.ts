@@ -1,5 +1,5 @@
 import { type FlatPassage, markupAt, type Passage, type Span } from './passage.js';
-import { UNSPACED } from './scripts.js';
+import { TIGHT_STOP, UNSPACED } from './scripts.js';
 import { findShielded, type ShieldLevel } from './shield.js';
 
 /** A flat passage, and what must be shielded in it. */
@@ -41,6 +41,7 @@ export class ShieldedPassage {
   isTight(end: number, start: number): boolean {
     const { text } = this.flat;
     const around = text.slice(Math.max(0, end - 2), start + 2);
-    return /^[\ufff9\ufffb]*$/.test(text.slice(end, start)) && UNSPACED.test(around);
+    const needsNoSpace = UNSPACED.test(around) || TIGHT_STOP.test(text.charAt(end - 1));
+    return /^[\ufff9\ufffb]*$/.test(text.slice(end, start)) && needsNoSpace;
   }
 }

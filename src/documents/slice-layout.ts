@@ -35,15 +35,19 @@ export function* sliceLayout(
   });
   for (const parts of layout.items) {
     let current: Part[] = [];
+    let open = 0;
     items.push(current);
     for (const part of parts) {
+      // The halves of a delimiter are written together, and no pair outlasts its paragraph.
+      if (typeof part === 'object' && 'opens' in part) open += part.opens ? 1 : -1;
+      else if (open !== 0 && typeof part === 'string' && /\n\r?\n/.test(part)) open = 0;
       // The segments inside a slot's markup are numbered after it, and before the next slot.
       const index = typeof part === 'object' && 'index' in part ? part.index : part;
       if (typeof index === 'number') {
         for (; counted < index; counted++) size += sizes[counted] ?? 0;
         const last = current.at(-1) ?? '\n';
         const startsLine = typeof last === 'string' && /[\r\n]/.test(last);
-        if (size >= (startsLine ? limit : 2 * limit)) {
+        if (open <= 0 && size >= (startsLine ? limit : 2 * limit)) {
           const rest = cutAtLineEnd(current);
           yield sliceUpTo(index);
           [items, start, size] = [[(current = [(startsLine ? '\n' : '.') + rest])], index, 0];

@@ -78,10 +78,33 @@ describe('sentences', () => {
     ['pl', 'Pada.', 'Mieszka przy ul. Długiej, tzn. blisko portu.'],
     ['ru', 'Идёт снег.', 'А. С. Попов жил на ул. Морской, т. е. Рядом.'],
     ['hi', 'वह आया।', 'हम सब नाव में बैठकर नदी के पार गए।'],
+    ['hy', 'Ես տանն եմ:', 'Նա այսօր գնաց մեծ շուկա:'],
+    ['el', 'Πού είσαι;', 'Σε περιμένω στο λιμάνι από το πρωί.'],
+    ['es', 'Ya está.', 'Volvemos el 12 Ago. 2031 por la tarde.'],
+    ['lt', 'Jau.', 'Grįšime 12 rugp. 2031 vakare namo.'],
+    ['ru', 'Вот.', 'Это видно на рис. 4 и в табл. 2 ниже.'],
+    ['it', 'Sono qui.', "Ho parlato con l'Avv. Bianchi stamattina."],
+    ['it', 'Ecco.', 'Lo dice il testo dell’art. 5 della legge.'],
+    ['ru', 'Было темно.', 'Кто там? – спросил старый сторож.'],
+    ['es', 'Era tarde.', '¿Quién es? —preguntó el viejo guarda.'],
+    ['en', '1.) Boil water.', '2.) Add the rice and stir.'],
+    ['en', '(a.) Boil it.', '(b.) Add the rice and stir.'],
     [null, 'We left.', 'Sra. Ruiz and Hr. Lang came on the 3. Mai boat.'],
   ])('in %s, ends one after %s', (sourceLang, first, second) => {
     const options = { sourceLang, maxSegmentCharacters: second.length };
     expect(sources(`${first} ${second}`, options)).toEqual([first, second]);
+  });
+
+  it.each([
+    ['my', 'မိုးရွာတယ်။', 'ကျွန်တော်အိမ်မှာစာဖတ်နေပါတယ်။'],
+    ['am', 'ዝናብ ነው።', 'እኔ ቤት ውስጥ መጽሐፍ አነባለሁ።'],
+    ['hi', 'वह आया।', 'हम सब नाव में बैठकर गए।'],
+    ['ja', '晴れです。', '気温は２３．５度まで上がります。'],
+    ['ja', '晴れです．', '彼はＵ．Ｓ．の港へ行きます．'],
+  ])('in %s, ends one after %s with no space, and adds one in Spanish', (sourceLang, ...both) => {
+    const options = { sourceLang, maxSegmentCharacters: both[1].length };
+    expect(sources(both.join(''), options)).toEqual(both);
+    expect(translate(both.join(''), () => 'Sí.', options)).toBe('Sí. Sí.');
   });
 
   it('packs as many as fit, with an emoji whole between them', () => {

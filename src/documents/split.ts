@@ -54,7 +54,9 @@ export function split(text: string | string[], options: SplitOptions): SplitDocu
     builder.cut(document, array ? at : null),
   );
   const { format: place, sourceLang } = options;
-  return { segments: builder.segments, layout: writeLayout({ place, sourceLang, array, items }) };
+  const { revision } = formatNamed(place);
+  const layout = writeLayout({ place, revision, sourceLang, array, items });
+  return { segments: builder.segments, layout };
 }
 
 /** As `split`, for one document whose passages are already found. */
@@ -200,7 +202,8 @@ class SegmentBuilder {
       const read = flat.text.slice(at, end);
       const raw = this.document.slice(offsetOf(flat, at), offsetOf(flat, end));
       if (!isShielded && !markupAt(flat, at)) {
-        if (token) (slot.wraps ??= []).push([raw, segment.source.length]);
+        const { length } = segment.source;
+        if (token) (slot.wraps ??= []).push(token.required ? [raw, length, true] : [raw, length]);
         if (raw !== read) slot.original = original;
         segment.source += read;
         text += raw;
@@ -226,10 +229,11 @@ class SegmentBuilder {
     let from = offsetOf(flat, start);
     for (let at = start; at < end; at++) {
       const token = markupAt(flat, at);
-      if (!token?.inner && !token?.delimiter) continue;
+      if (!token?.inner && !token?.delimiter && token?.replacement === undefined) continue;
       append(parts, [this.document.slice(from, token.start)]);
       const raw = this.document.slice(token.start, token.end);
       if (token.delimiter) parts.push({ ...token.delimiter, raw });
+      else if (token.replacement !== undefined) append(parts, [token.replacement]);
       else append(parts, this.cutSpan(token, token.inner ?? []));
       from = token.end;
     }

@@ -26,7 +26,9 @@ export interface DocumentFormat {
   /** Parsers are imported in here, so that only a process that splits documents loads them. */
   loadReader(): Reader | Promise<Reader>;
   /** Joins the pieces, with results escaped so that they cannot become markup. */
-  write(pieces: Piece[]): string;
+  write(pieces: Piece[], revision?: number): string;
+  /** Raised when `write` changes. It is stored, so that an open request is written as before. */
+  revision?: number;
   /** Encodes a whole string of a catalogue, with its quotes. */
   writeValue?(text: string, style: ValueStyle): string;
   /** The legacy charset that a file names for itself, given its first bytes as Latin-1. */

@@ -64,6 +64,45 @@ describe('html', () => {
     expect(run('html', document)).toMatchObject({ sources, output });
   });
 
+  it.each([
+    [
+      '<button aria-label="feed" value="v">+</button><input value="go" type="Submit">',
+      '<button aria-label="FEED" value="v">+</button><input value="GO" type="Submit">',
+    ],
+    [
+      '<meta name=description content="a"><meta content="b" property="og:title"><meta name=robots content=all>',
+      '<meta name=description content="A"><meta content="B" property="og:title"><meta name=robots content=all>',
+    ],
+    [
+      '<optgroup label="a"><option value="b">c<input type=hidden value=d><i label=e alt>',
+      '<optgroup label="A"><option value="b">C<input type=hidden value=d><i label=e alt>',
+    ],
+    [
+      '<script><!-- w("<script>x()</script>"); var a; --></script><p>b</p>',
+      '<script><!-- w("<script>x()</script>"); var a; --></script><p>B</p>',
+    ],
+    [
+      '<script><!-- a </script>b<!-- <script> --><script>c</script>d',
+      '<script><!-- a </script>B<!-- <script> --><script>c</script>D',
+    ],
+  ])('tells the prose of %j from its data', (document, output) => {
+    expect(run('html', document).output).toBe(output);
+  });
+
+  it.each([
+    ['es', '<html lang="en-GB" xml:lang=en>', '<html lang="es" xml:lang=es>'],
+    ['es', '<html>', '<html lang="es">'],
+    ['es', '<html lang="" title=a>', '<html lang="es" title=A>'],
+    ['ar', '<html title=a lang=en>', '<html dir="rtl" title=A lang=ar>'],
+    ['es', '<html lang=he dir=rtl><body dir="RTL">', '<html lang=es dir=ltr><body dir="ltr">'],
+    ['he', '<html lang=en dir=auto><p dir=ltr>', '<html lang=he dir=auto><p dir=ltr>'],
+    ['es', 'a <i lang=en>b</i> <i lang=la>c</i>', 'A <i lang=es>B</i> <i lang=la>C</i>'],
+    ['es', '<p lang=en translate=no>a<pre lang=en>', '<p lang=en translate=no>a<pre lang=en>'],
+    [null, '<html lang=en>', '<html lang=en>'],
+  ])('into %s, sets the language and direction of %j', (targetLang, document, output) => {
+    expect(run('html', document, undefined, { targetLang }).output).toBe(output);
+  });
+
   it('counts neither tags nor the spelling of entities', () => {
     expect(run('html', '<p id="a">Ahoy <i>&amp;</i> 🚢</p>').segments[0].characters).toBe(8);
   });
@@ -152,6 +191,80 @@ describe('subtitles', () => {
       segments: [{ source: 'The light goes out at dawn.', characters: 27 }],
       output: `12\r\n${TIMING}\r\nEl faro se apaga\r\nal amanecer.\r\n`,
     });
+  });
+
+  /** Cues of two seconds each, `pause` seconds apart. */
+  const cues = (texts, pause = 0.5) =>
+    texts
+      .map((text, at) => {
+        const [from, to] = [0, 2].map((more) => (10 + at * (2 + pause) + more).toFixed(3));
+        return `${at + 1}\n00:00:${from} --> 00:00:${to}\n${text}\n`;
+      })
+      .join('\n');
+
+  it.each([
+    [
+      ['She bought the red', 'houses last year.'],
+      ['Compró las casas', 'rojas el año pasado.'],
+    ],
+    [
+      ['Tomorrow we will', 'sell the car.'],
+      ['Mañana venderemos', 'el coche.'],
+    ],
+    [
+      ['If it rains,', 'Ann stays at home.'],
+      ['Si llueve mucho mañana,', 'Ann se queda.'],
+    ],
+    [
+      ['We all met\nwith Mr.', 'Hale at the\nold pier.'],
+      ['Vimos todos\nal señor', 'Hale en el\nviejo muelle.'],
+    ],
+    [
+      ['<i>We sail</i>', '<i>at dawn.</i>'],
+      ['<i>Zarpamos</i>', '<i>al alba.</i>'],
+    ],
+  ])('translates the sentence of %j whole, and shares it out', (texts, results) => {
+    const whole = (parts) =>
+      parts
+        .join(' ')
+        .replaceAll('\n', ' ')
+        .replace(/<\/?i>/g, '');
+    for (const format of ['srt', 'vtt']) {
+      expect(run(format, cues(texts), () => whole(results))).toMatchObject({
+        sources: [whole(texts)],
+        output: cues(results),
+      });
+      expect(run(format, cues(texts), (source) => source).output).toBe(cues(texts));
+    }
+  });
+
+  it.each([
+    ['明日は車を売ります。', ['明日は', '車を', '売ります。']],
+    ['Sí señor.', ['Sí', 'señor.', '\u200b']],
+    ['', ['\u200b', '\u200b', '\u200b']],
+  ])('keeps every cue when the result is %j', (result, texts) => {
+    expect(run('srt', cues(['We will', 'sell it', 'tomorrow.']), () => result).output).toBe(
+      cues(texts),
+    );
+  });
+
+  it.each([
+    ['a full stop', ['We left.', 'so did they.']],
+    ['a silence', ['We left', 'at dawn.'], 5],
+    ['a new speaker', ['We left', '- at dawn?']],
+    ['a dialogue', ['- Go.\n- We will', 'at dawn.']],
+    ['a title', ['Part One', 'It was dark.']],
+    ['a sound', ['[door slams]', 'who is it?']],
+    ['another voice', ['<v Ann>We left', '<v Bob>at dawn.']],
+    ['markup in the text', ['We <i>all</i> left', 'at dawn.']],
+    ['no punctuation', ['we left', 'at dawn']],
+  ])('keeps cues apart for %s', (_, texts, pause = 0.5) => {
+    expect(run('vtt', cues(texts, pause)).sources).toHaveLength(2);
+  });
+
+  it('joins at most six cues', () => {
+    const { sources } = run('srt', cues([...'abcdefg', 'h.']));
+    expect(sources).toEqual(['a b c d', 'e f g h.']);
   });
 
   it('starts a line with each speaker', () => {

@@ -1,5 +1,6 @@
 import { DocumentError } from '../document.js';
-import type { Passage, Span, Token } from '../passage.js';
+import type { Span, Token } from '../passage.js';
+import { type Cue, joinCues } from './cue-sentences.js';
 import type { Reader } from './format.js';
 import { type Line, linesOf, trimmed } from './lines.js';
 import { checkNesting } from './nesting.js';
@@ -24,14 +25,19 @@ const MARKUP =
   /<(\/?)([A-Za-z]+)[^<>]{0,200}>|<\d[\d:.]{1,20}>|\{(?:\\|[A-Za-z]:)[^{}]{0,200}\}|\cZ/g;
 
 export function subtitleReader(dialect: Dialect): Reader {
-  return (document) => cuePassages(document, dialect);
+  return function* (document, _newlines, { sourceLang = null }) {
+    for (const tokens of joinCues(document, cuesOf(document, dialect), sourceLang)) {
+      yield { context: dialect.name, tokens };
+    }
+  };
 }
 
-function* cuePassages(document: string, dialect: Dialect): Generator<Passage> {
+function* cuesOf(document: string, dialect: Dialect): Generator<Cue> {
   const isTiming = (text = ''): boolean =>
     TIMING.test(dialect.escapedArrows ? text.replace('&gt;', '>') : text);
   const lines = linesOf(document);
   let cue: Line[] = [];
+  let timing = '';
   let [inCue, startsBlock, sinceTiming] = [false, true, -Infinity];
   for (let line = lines.next().value, next; line; line = next) {
     next = lines.next().value;
@@ -44,12 +50,13 @@ function* cuePassages(document: string, dialect: Dialect): Generator<Passage> {
     const isLoneNumber = isNumber && startsBlock && sinceTiming !== 2;
     if (inCue && text && sinceTiming > 0 && !isName && !isLoneNumber) cue.push(line);
     else if (cue.length > 0) {
-      yield cuePassage(document, cue, dialect);
+      yield { timing, tokens: cueTokens(document, cue, dialect) };
       cue = [];
     }
+    if (sinceTiming === 0) timing = text;
     startsBlock = text === '';
   }
-  if (cue.length > 0) yield cuePassage(document, cue, dialect);
+  if (cue.length > 0) yield { timing, tokens: cueTokens(document, cue, dialect) };
   if (sinceTiming < 0) checkEmpty(document, dialect);
 }
 
@@ -61,7 +68,7 @@ function checkEmpty(document: string, { name, timingExample, otherBlock }: Diale
   );
 }
 
-function cuePassage(document: string, lines: Line[], dialect: Dialect): Passage {
+function cueTokens(document: string, lines: Line[], dialect: Dialect): Token[] {
   const tokens: Token[] = [];
   const open: [name: string, token: Token][] = [];
   const addText = (span: Span): void => {
@@ -83,7 +90,7 @@ function cuePassage(document: string, lines: Line[], dialect: Dialect): Passage 
     }
     addText({ start: done, end });
   }
-  return { context: dialect.name, tokens };
+  return tokens;
 }
 
 /** A start tag counts as invisible until its end tag is found, since `<v Name>` seldom has one. */

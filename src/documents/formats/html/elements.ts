@@ -1,4 +1,4 @@
-const names = (list: string): Set<string> => new Set(list.split(/\s+/));
+export const names = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 /** These end a passage. Any other element is inline, as an unknown one is in a browser. */
 export const BLOCKS = names(`address article aside base basefont blockquote body button caption
@@ -18,8 +18,6 @@ export const FOREIGN = names('math svg');
 
 /** Left alone unless they say `translate="yes"`. */
 export const NOT_PROSE = names('code kbd listing math pre rp rt samp svg tt var');
-
-export const PROSE_ATTRIBUTES = names('alt placeholder title');
 
 interface ImpliedEnd {
   closes: Set<string>;

@@ -1,13 +1,20 @@
+import type { NewlineMode, ReadOptions } from '../../document.js';
 import type { EscapeContext } from '../../layout.js';
 import type { Passage, Span, Token } from '../../passage.js';
+import { attributePassage, holdsProse, translateSetting } from './attributes.js';
 import { PassageCollector } from './collector.js';
 import * as elements from './elements.js';
+import { LanguageTags } from './language-tags.js';
 import { scanTags, type StartTag } from './tags.js';
 import { checkNesting } from '../nesting.js';
 import { decodedTokens, type Fragment } from '../references.js';
 
-export function htmlPassages(document: string): Passage[] {
-  const reader = new HtmlReader();
+export function htmlPassages(
+  document: string,
+  _newlines: NewlineMode,
+  { sourceLang, targetLang }: ReadOptions,
+): Passage[] {
+  const reader = new HtmlReader(targetLang ? new LanguageTags(sourceLang, targetLang) : undefined);
   reader.read({ text: document, at: (position) => position }, 'html');
   return reader.finish();
 }
@@ -35,6 +42,8 @@ export class HtmlReader {
     foreign: false,
   };
 
+  constructor(private readonly languageTags?: LanguageTags) {}
+
   get depth(): number {
     return this.open.length;
   }
@@ -60,8 +69,9 @@ export class HtmlReader {
     if (this.parent.prose) this.parent.collector.add(token, context);
   }
 
-  endPassage(): void {
-    this.parent.collector.end();
+  /** Those given follow it. */
+  endPassage(following: Passage[] = []): void {
+    this.parent.collector.end(following);
   }
 
   /** Closes elements that have no end tag. Their start tags pair with nothing. */
@@ -85,14 +95,30 @@ export class HtmlReader {
     return this.root.collector.passages;
   }
 
-  private start(fragment: Fragment, tag: StartTag, context: EscapeContext): void {
+  protected isProseElement(name: string): boolean {
+    return !elements.NOT_PROSE.has(name);
+  }
+
+  /** The prose in a tag's attributes, and its new language tags, in order. */
+  protected attributePassages(fragment: Fragment, tag: StartTag): Passage[] {
+    const prose = tag.attributes
+      .filter((attribute) => holdsProse(fragment.text, tag, attribute))
+      .map((attribute) => attributePassage(fragment, attribute));
+    const changes = this.languageTags?.changesIn(fragment.text, tag) ?? [];
+    const startOf = ({ tokens }: Passage): number => tokens[0]?.start ?? 0;
+    return prose
+      .concat(changes.map((token) => ({ context: 'attribute', tokens: [token] })))
+      .sort((a, b) => startOf(a) - startOf(b));
+  }
+
+  protected start(fragment: Fragment, tag: StartTag, context: EscapeContext): void {
     const { name } = tag;
     this.closeImplied(name);
     const parent = this.parent;
     const setting = translateSetting(fragment.text, tag);
     const translate = setting ?? parent.translate;
     const isRaw = elements.RAW_TEXT.has(name);
-    const prose = !isRaw && (setting ?? (parent.prose && !elements.NOT_PROSE.has(name)));
+    const prose = !isRaw && (setting ?? (parent.prose && this.isProseElement(name)));
     const isEmpty = elements.VOID.has(name) || (tag.selfClosing && (parent.foreign || !isRaw));
     const token: Token = {
       kind: isEmpty ? 'invisible' : 'open',
@@ -100,7 +126,7 @@ export class HtmlReader {
       end: fragment.at(tag.end),
       link: name === 'a',
     };
-    const inner = translate && !parent.foreign ? attributePassages(fragment, tag) : [];
+    const inner = translate && !parent.foreign ? this.attributePassages(fragment, tag) : [];
     const collector = isEmpty || prose === parent.prose ? parent.collector : new PassageCollector();
     if (prose && parent.prose && !elements.BLOCKS.has(name)) {
       collector.add(inner.length > 0 ? Object.assign(token, { inner }) : token, context);
@@ -120,7 +146,7 @@ export class HtmlReader {
     }
   }
 
-  private end(name: string, span: Span, context: EscapeContext): void {
+  protected end(name: string, span: Span, context: EscapeContext): void {
     const depth = this.open.findLastIndex((element) => element.name === name);
     const element = this.open[depth];
     if (!element) return this.endPassage();
@@ -133,22 +159,4 @@ export class HtmlReader {
       collector.add({ kind: 'object', start: element.token.start, end: span.end, inner }, context);
     } else collector.add({ kind: 'close', ...span, opener: element.token }, context);
   }
-}
-
-function translateSetting(html: string, { attributes }: StartTag): boolean | undefined {
-  for (const { name, start, end } of attributes) {
-    const value = html.slice(start, end);
-    if (name === 'translate' && /^(?:yes|no)$/i.test(value)) return /^y/i.test(value);
-    if (name === 'class' && /(?:^|\s)notranslate(?:\s|$)/.test(value)) return false;
-  }
-  return undefined;
-}
-
-function attributePassages(fragment: Fragment, { attributes }: StartTag): Passage[] {
-  return attributes
-    .filter(({ name }) => elements.PROSE_ATTRIBUTES.has(name))
-    .map((attribute) => {
-      const context = attribute.quoted ? 'attribute' : 'bare-attribute';
-      return { context, tokens: [...decodedTokens(fragment, attribute, context)] };
-    });
 }

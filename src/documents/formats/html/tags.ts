@@ -1,14 +1,14 @@
 import { QuoteType, Tokenizer } from 'htmlparser2';
 import type { Span } from '../../passage.js';
 
-interface Attribute extends Span {
+export interface Attribute extends Span {
   name: string;
   quoted: boolean;
 }
 
 export interface StartTag extends Span {
   name: string;
-  /** Those that have a value. Their spans are the values'. */
+  /** Their spans are the values'. One without a value has an empty span at the end of its name. */
   attributes: Attribute[];
   selfClosing: boolean;
 }
@@ -26,6 +26,7 @@ export function scanTags(html: string, handler: TagHandler): void {
   const ignore = (): void => {};
   let tag = { name: '', start: 0, attributes: [] as Attribute[] };
   let attribute = { name: '', start: 0, end: 0 };
+  const seen = new Set<string>();
   const tokenizer = new Tokenizer(
     { decodeEntities: false },
     {
@@ -34,12 +35,17 @@ export function scanTags(html: string, handler: TagHandler): void {
         if (start >= 0) handler.text({ start, end });
       },
       onopentagname(start, end) {
+        seen.clear();
         tag = { name: nameAt(start, end), start: start - '<'.length, attributes: [] };
       },
-      onattribname: (start, end) => (attribute = { name: nameAt(start, end), start, end: start }),
-      onattribdata: (start, end) => (attribute = { name: attribute.name, start, end }),
+      onattribname: (start, end) => (attribute = { name: nameAt(start, end), start: end, end }),
+      onattribdata(start, end) {
+        if (start < end) attribute = { name: attribute.name, start, end };
+      },
       onattribend(quote) {
-        if (attribute.end === attribute.start) return;
+        // A browser ignores a repeated attribute.
+        if (seen.has(attribute.name)) return;
+        seen.add(attribute.name);
         tag.attributes.push({ ...attribute, quoted: quote !== QuoteType.Unquoted });
       },
       onopentagend: (last) => handler.startTag({ ...tag, end: last + 1, selfClosing: false }),
@@ -58,6 +64,26 @@ export function scanTags(html: string, handler: TagHandler): void {
       onend: ignore,
     },
   );
-  tokenizer.write(html);
+  tokenizer.write(hideInnerScriptEnds(html));
   tokenizer.end();
+}
+
+/** In a script, `<!-- <script>` makes the next `</script>` text. The tokenizer lacks that rule. */
+function hideInnerScriptEnds(html: string): string {
+  if (!html.includes('<!--')) return html;
+  let state: 'page' | 'comment' | 'script' | 'escaped' | 'inner' = 'page';
+  return html.replace(/<!(?=--)|-->|<\/?script(?=[\s/>])/gi, (found) => {
+    if (found === '<!') {
+      if (state === 'page') state = 'comment';
+      else if (state === 'script') state = 'escaped';
+    } else if (found === '-->') state = state === 'page' || state === 'comment' ? 'page' : 'script';
+    else if (!found.startsWith('</')) {
+      if (state === 'page') state = 'script';
+      else if (state === 'escaped') state = 'inner';
+    } else if (state === 'inner') {
+      state = 'escaped';
+      return ' '.repeat(found.length);
+    } else if (state !== 'comment') state = 'page';
+    return found;
+  });
 }

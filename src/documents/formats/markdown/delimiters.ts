@@ -1,6 +1,12 @@
 import type { Piece } from '../format.js';
 
-const TAGS: Record<string, string> = { '**': 'strong', __: 'strong', '~~': 'del' };
+const TAGS: Record<string, string> = {
+  '**': 'strong',
+  __: 'strong',
+  '~~': 'del',
+  '==': 'mark',
+  '^^': 'ins',
+};
 
 /** Keeps the links and the emphasis of Markdown working after the text around them changed. */
 export function repairDelimiters(pieces: Piece[]): Piece[] {
@@ -18,8 +24,9 @@ export function repairDelimiters(pieces: Piece[]): Piece[] {
     const first = opener && repaired[opener.at];
     if (!first) continue;
     const changedInside = results > opener.results;
-    if (delimiter.role === 'link') {
-      if (changedInside) piece.text = delimiter.labelled ?? piece.text;
+    if (delimiter.role !== 'emphasis') {
+      if (!changedInside) continue;
+      for (const half of [first, piece]) half.text = half.delimiter?.labelled ?? half.text;
       continue;
     }
     const changedAround = [opener.at - 1, at + 1].some((i) => repaired[i]?.kind === 'result');

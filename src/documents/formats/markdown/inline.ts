@@ -1,23 +1,32 @@
 import type { Token as Parsed } from 'markdown-it';
 import type { Token } from '../../passage.js';
-import { HtmlReader } from '../html/reader.js';
-import type { Step, Trace } from './parser.js';
 import { checkNesting } from '../nesting.js';
 import type { Fragment } from '../references.js';
+import { TAG_MASK } from './embed.js';
+import { PageReader } from './page-reader.js';
+import type { EnclosureMeta } from './site-inlines.js';
+import type { Step, Trace } from './trace.js';
 
 /** Reads the parsed text of one paragraph, heading, cell or image into `reader`. */
 export class InlineReader {
   private readonly emphases: Token[] = [];
   private readonly brackets: Token[] = [];
   private link: { opener: Token; start: number; end: number } | undefined;
+  private last: Token | undefined;
+  private inCalloutTitle = false;
 
   constructor(
     private readonly fragment: Fragment,
-    private readonly reader: HtmlReader,
+    private readonly reader: PageReader,
     private readonly trace: Trace,
   ) {}
 
   read(parsed: Parsed[]): void {
+    this.readSteps(parsed);
+    this.reader.endPassage();
+  }
+
+  private readSteps(parsed: Parsed[]): void {
     const steps = this.trace.steps.get(parsed) ?? [];
     this.trace.steps.delete(parsed);
     const depth = this.reader.depth;
@@ -29,7 +38,6 @@ export class InlineReader {
       if (this.link && end >= this.link.end) this.closeLink(this.link, nextStart);
     }
     this.reader.closeTo(depth);
-    this.reader.endPassage();
   }
 
   /** Returns where the step really ends. */
@@ -58,7 +66,15 @@ export class InlineReader {
   private readToken(parsed: Parsed, start: number, end: number): void {
     switch (parsed.type) {
       case 'softbreak':
-        return void this.add('wrap', this.withoutPadding(start), end);
+        return this.readLineEnd(start, end);
+      case 'callout':
+        this.inCalloutTitle = true;
+        return this.reader.endPassage();
+      case 'attributes':
+        return this.readAttributes(start, end);
+      case 'enclosure':
+      case 'highlight':
+        return this.readEnclosure(parsed, start, end);
       case 'hardbreak':
       case 'label':
         return this.reader.endPassage();
@@ -81,6 +97,43 @@ export class InlineReader {
       default:
         return this.addText(start, end);
     }
+  }
+
+  /** A callout's title has its line to itself, as has a component among others. */
+  private readLineEnd(start: number, end: number): void {
+    const { text } = this.fragment;
+    const from = this.withoutPadding(start);
+    const isBetweenTags = text[from - 1] === TAG_MASK && text[end] === TAG_MASK;
+    if (this.inCalloutTitle || isBetweenTags) this.reader.endPassage();
+    else this.add('wrap', from, end);
+    this.inCalloutTitle = false;
+  }
+
+  /** An attribute list moves with the markup that it touches. Any other stays in its place. */
+  private readAttributes(start: number, end: number): void {
+    const { last, fragment } = this;
+    if (last?.end !== fragment.at(start) || !['close', 'object', 'invisible'].includes(last.kind)) {
+      return this.reader.endPassage();
+    }
+    last.end = fragment.at(end);
+    if (last.delimiter?.labelled) last.delimiter.labelled += this.unmasked(start, end);
+    if (last.delimiter?.role === 'emphasis') {
+      // As HTML, the emphasis would lose its attributes.
+      delete last.delimiter;
+      delete last.opener?.delimiter;
+    }
+  }
+
+  private readEnclosure(parsed: Parsed, start: number, end: number): void {
+    const from = start + (parsed.meta as unknown as EnclosureMeta).opening;
+    const isHighlight = parsed.type === 'highlight';
+    const opener = this.add('open', start, from);
+    const inside = new InlineReader(this.inner(parsed.content, from), this.reader, this.trace);
+    inside.readSteps(parsed.children ?? []);
+    const closer = this.add('close', from + parsed.content.length, end, { opener });
+    if (!isHighlight) return;
+    opener.delimiter = { role: 'emphasis', opens: true, pair: opener.start };
+    closer.delimiter = { ...opener.delimiter, opens: false };
   }
 
   private addText(start: number, end: number): void {
@@ -118,7 +171,7 @@ export class InlineReader {
     const token = this.add('close', end, linkEnd, { opener });
     token.delimiter = { role: 'link', opens: false, pair: opener.start };
     if (isOwnLabel(text.slice(end, linkEnd))) {
-      token.delimiter.labelled = `][${text.slice(start, end).replace(/\s+/g, ' ')}]`;
+      token.delimiter.labelled = `][${this.unmasked(start, end).replace(/\s+/g, ' ')}]`;
     }
     this.link = undefined;
   }
@@ -127,9 +180,16 @@ export class InlineReader {
     const altStart = start + '!['.length;
     const token = this.add('invisible', start, end);
     if (!children || isOwnLabel(this.fragment.text.slice(altStart + content.length, end))) return;
-    const alt = new HtmlReader();
+    const alt = new PageReader(this.reader.document, this.reader.page);
     new InlineReader(this.inner(content, altStart), alt, this.trace).read(children);
     token.inner = alt.finish();
+  }
+
+  private unmasked(start: number, end: number): string {
+    const { text, at } = this.fragment;
+    const original = (_: string, index: number): string =>
+      this.reader.document.charAt(at(start + index));
+    return text.slice(start, end).replace(/[\ufffc\ufffd]/g, original);
   }
 
   private inner(text: string, start: number): Fragment {
@@ -139,7 +199,7 @@ export class InlineReader {
   private add(kind: Token['kind'], start: number, end: number, more?: Partial<Token>): Token {
     const token = { kind, start: this.fragment.at(start), end: this.fragment.at(end), ...more };
     this.reader.add(token, 'markdown');
-    return token;
+    return (this.last = token);
   }
 }
 

@@ -1,51 +1,78 @@
 import type { Token as Parsed } from 'markdown-it';
+import type { ReadOptions } from '../../document.js';
 import type { Passage } from '../../passage.js';
-import { HtmlReader } from '../html/reader.js';
+import type { Reader } from '../format.js';
+import type { HtmlReader } from '../html/reader.js';
 import { type Line, linesOf, trimmed } from '../lines.js';
-import { InlineReader } from './inline.js';
-import { newTrace, parser } from './parser.js';
 import type { Fragment } from '../references.js';
+import { Anchors } from './anchors.js';
+import { readFrontMatter } from './front-matter/reader.js';
+import { InlineReader } from './inline.js';
+import { jsxReader } from './jsx.js';
+import { maskPage } from './mask.js';
+import { PageReader } from './page-reader.js';
+import { newParser, type Parser } from './parser.js';
+import type { TitleMeta } from './site-blocks.js';
+import { templateReader } from './templates.js';
+import { newTrace } from './trace.js';
 
-const FRONT_MATTER =
-  /^(?:---[ \t]*(?=\s+(?:#|[^\n\r:]{1,80}:\s))[\n\r][^]*?[\n\r](?:---|\.\.\.)|\+\+\+[ \t]*[\n\r][^]*?[\n\r]\+\+\+)(?=[ \t]*(?:[\n\r]|$))/;
 const CELL = /(?:[^|\\]+|\\\|?)+/g;
 
-export function* markdownPassages(document: string): Generator<Passage> {
-  const skipped = preambleLength(document);
+export function markdownReader(dialect: 'markdown' | 'mdx'): Reader {
+  const isMdx = dialect === 'mdx';
+  const parser = newParser(isMdx);
+  return (document, _newlines, options) => pagePassages(document, parser, isMdx, options);
+}
+
+function* pagePassages(
+  document: string,
+  parser: Parser,
+  isMdx: boolean,
+  { frontMatter, anchors: mode = 'none' }: ReadOptions,
+): Generator<Passage> {
+  const { end: skipped, passages } = readFrontMatter(document, frontMatter);
+  yield* passages;
   const text = document.replaceAll('\0', '\ufffd');
-  const body = text.slice(skipped);
-  const lines = [...linesOf(text, skipped)];
-  const trace = newTrace(body);
-  const reader = new HtmlReader();
-  const readInline = (fragment: Fragment): void => {
+  const trace = newTrace(text);
+  const page = maskPage(text, skipped, (isMdx ? jsxReader : templateReader)(text, trace));
+  const lines = [...linesOf(page.text, skipped)];
+  const reader = new PageReader(document, page);
+  const anchors = mode === 'none' ? undefined : new Anchors(document, mode, isMdx);
+  const readInline = (fragment: Fragment, isHeading = false): void => {
     const parsed: Parsed[] = [];
     parser.inline.parse(fragment.text, parser, trace, parsed);
+    const span = { start: fragment.at(0), end: fragment.at(fragment.text.length) };
+    const [before, after] = (isHeading && anchors?.around(span, parsed)) || [];
+    if (before) reader.endPassage(before);
     new InlineReader(fragment, reader, trace).read(parsed);
+    if (after) reader.endPassage(after);
   };
 
   let previous: Parsed | undefined;
-  for (const token of parser.parse(body, trace)) {
-    const [first = 0, last = 0] = token.map ?? [];
-    const line = lines[first];
-    if (!line || !token.map) continue;
-    if (token.type === 'tr_open') cellsOf(line, trace.columns.get(first)).forEach(readInline);
-    else if (token.type === 'html_block') {
-      readHtmlBlock(reader, fromLines(token.content.trimEnd(), lines.slice(first, last)));
-    } else if (token.type === 'inline') {
+  for (const token of parser.parse(page.text.slice(skipped), trace)) {
+    const { type, content, map } = token;
+    const line = map && lines[map[0]];
+    if (!line) continue;
+    if (type === 'tr_open') {
+      for (const cell of cellsOf(line, trace.columns.get(map[0]))) readInline(cell);
+    } else if (type === 'html_block') {
+      readHtmlBlock(reader, fromLines(content.trimEnd(), lines.slice(...map)));
+    } else if (type === 'embeds') {
+      const { end } = trimmed(line);
+      reader.add({ kind: 'text', start: end - content.length, end }, 'markdown');
+      reader.endPassage();
+    } else if (type === 'title') {
+      const { fromEnd } = token.meta as unknown as TitleMeta;
+      readInline(startingAt(content, line.start + line.text.length - fromEnd));
+    } else if (type === 'inline') {
       const isAtx = previous?.markup.startsWith('#');
-      const content = token.content;
-      readInline(isAtx ? fromHeading(content, line) : fromLines(content, lines.slice(first, last)));
+      const fragment = isAtx ? fromHeading(content, line) : fromLines(content, lines.slice(...map));
+      readInline(fragment, previous?.type === 'heading_open');
     }
     previous = token;
     yield* reader.takeFinished();
   }
   yield* reader.finish();
-}
-
-/** A byte order mark and front matter. */
-function preambleLength(document: string): number {
-  const bom = document.startsWith('\ufeff') ? 1 : 0;
-  return bom + (FRONT_MATTER.exec(document.slice(bom))?.[0].length ?? 0);
 }
 
 function readHtmlBlock(reader: HtmlReader, { text, at }: Fragment): void {
