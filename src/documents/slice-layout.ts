@@ -47,7 +47,8 @@ export function* sliceLayout(
         for (; counted < index; counted++) size += sizes[counted] ?? 0;
         const last = current.at(-1) ?? '\n';
         const startsLine = typeof last === 'string' && /[\r\n]/.test(last);
-        if (open <= 0 && size >= (startsLine ? limit : 2 * limit)) {
+        const isAtDelimiter = open > 0 || (typeof last === 'object' && 'opens' in last);
+        if (!isAtDelimiter && size >= (startsLine ? limit : 2 * limit)) {
           const rest = cutAtLineEnd(current);
           yield sliceUpTo(index);
           [items, start, size] = [[(current = [(startsLine ? '\n' : '.') + rest])], index, 0];

@@ -4,8 +4,9 @@ import { readTag } from './tag.js';
 import type { Trace } from './trace.js';
 
 // Each pattern gives up at the next opening of its kind, so unclosed ones cost linear time.
-const SHORTCODE = /\{\{[<%]\s*(\/?)\s*([\w./-]*)(?![\w./-])(?:(?!\{\{[<%])[^])*?[>%]\}\}/y;
-const BLOCK_TAG = /\{%[-+]?\s*(\/|end)?([\w-]*)(?![\w-])(?:(?!\{%)[^])*?%\}/y;
+const SHORTCODE =
+  /\{\{[<%]\s*(?!\s)(\/?)\s*(?!\s)([\w./-]*)(?![\w./-])(?:(?!\{\{[<%])[^])*?[>%]\}\}/y;
+const BLOCK_TAG = /\{%[-+]?\s*(?!\s)(\/|end)?([\w-]*)(?![\w-])(?:(?!\{%)[^])*?%\}/y;
 const OUTPUT = /\{\{\{?(?:(?!\{\{|\n\s?\n)[^])*?\}\}\}?|<%(?:(?!<%|\n\s?\n)[^])*?%>/y;
 /** Jinja's, Obsidian's on a line and as a block, and CriticMarkup's. */
 const COMMENT =
@@ -18,7 +19,7 @@ const HOLDS_CODE =
 const NAMES_LANGUAGE = /\s(?:code)?lang=/;
 const CONTROL = names('assign break continue elif else elsif set when');
 /** CommonMark knows neither Vue's `@click` and `#slot`, nor a `>` on a line of its own. */
-const VUE_TAG = /\s[@#][\w[]|^<[A-Z]\w*[a-z].*[\n\r]/;
+const VUE_TAG = /\s[@#][\w[]|^<[A-Z][A-Z\d]*[a-z].*[\n\r]/;
 
 /** Reads Hugo's shortcodes, the tags of Liquid, Jinja and Markdoc, and Vue's components. */
 export function templateReader(text: string, trace: Trace): EmbedReader {
