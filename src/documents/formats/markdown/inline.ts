@@ -3,7 +3,7 @@ import type { Token } from '../../passage.js';
 import { checkNesting } from '../nesting.js';
 import type { Fragment } from '../references.js';
 import { TAG_MASK } from './embed.js';
-import { PageReader } from './page-reader.js';
+import type { PageReader } from './page-reader.js';
 import type { EnclosureMeta } from './site-inlines.js';
 import type { Step, Trace } from './trace.js';
 
@@ -180,7 +180,7 @@ export class InlineReader {
     const altStart = start + '!['.length;
     const token = this.add('invisible', start, end);
     if (!children || isOwnLabel(this.fragment.text.slice(altStart + content.length, end))) return;
-    const alt = new PageReader(this.reader.document, this.reader.page);
+    const alt = this.reader.fork();
     new InlineReader(this.inner(content, altStart), alt, this.trace).read(children);
     token.inner = alt.finish();
   }

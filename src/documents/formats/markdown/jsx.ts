@@ -1,5 +1,6 @@
 import { type EmbedReader, matchEnd } from './embed.js';
 import { expressionEnd, moduleEnd } from './javascript.js';
+import { maskPage } from './mask.js';
 import { readTag } from './tag.js';
 import type { Trace } from './trace.js';
 
@@ -9,6 +10,22 @@ const HTML_COMMENT = /<!--(?:(?!<!--)[^])*?-->/y;
 const SHOWS_NOTHING = /\{(?:#|\s*\/[*/])/y;
 /** An import cannot interrupt a paragraph, so the line before it is blank or a block of its own. */
 const AFTER_A_BLOCK = /(?:^\ufeff?|(?:^|\n)(?:[ \t]*|(?:#|[-+`~]{3}).*|\s*<.*>|\{.*\})\r?\n)$/;
+const IMPORT = /import (?:[\w$*{},\s]{1,500} from )?['"]([^'"\n]{1,500})['"];?[ \t]*$/my;
+const DOCUSAURUS_MODULE = /^@(?:docusaurus|site|theme)\//;
+
+/** Docusaurus compiles `.md` files as MDX. Their imports show it, but those in code do not count. */
+export function usesJsx(text: string, from: number): boolean {
+  if (!text.includes('import ')) return false;
+  const first = from + text.slice(from).search(/\S/);
+  let found = false;
+  maskPage(text, from, (start) => {
+    IMPORT.lastIndex = start;
+    const path = IMPORT.exec(text)?.[1];
+    found ||= path !== undefined && (start === first || DOCUSAURUS_MODULE.test(path));
+    return undefined;
+  });
+  return found;
+}
 
 /** Reads the imports, exports, tags and expressions of MDX. */
 export function jsxReader(text: string, trace: Trace): EmbedReader {

@@ -18,12 +18,22 @@ const CODE_COMPONENTS = names(`Code CodeBlock FileTree InlineCode InlineMath Blo
 export class PageReader extends HtmlReader {
   constructor(
     readonly document: string,
-    readonly page: MaskedPage,
+    private readonly page: MaskedPage,
+    private readonly format: 'markdown' | 'mdx',
   ) {
     super();
   }
 
+  /** A reader for a separate text of the same page, such as an image's alt text. */
+  fork(): PageReader {
+    return new PageReader(this.document, this.page, this.format);
+  }
+
   override add(token: Token, context: EscapeContext): void {
+    // Results in Markdown keep their braces bare, but some sites need this one's escape.
+    if (this.format === 'markdown' && context === 'markdown' && token.value === '{') {
+      return super.add({ kind: 'object', start: token.start, end: token.end }, context);
+    }
     for (const part of this.cutAtEmbeds(token)) {
       if ('embed' in part) this.addEmbed(part.embed, context);
       else super.add(part, context);

@@ -39,11 +39,9 @@ function traceInline(state: StateInline, silent: boolean): boolean {
   return false;
 }
 
-export type Parser = InstanceType<typeof MarkdownIt>;
-
 const ENDS_PARAGRAPH = { alt: ['paragraph', 'reference', 'blockquote'] };
 
-export function newParser(isMdx: boolean): Parser {
+export function newParser(isMdx: boolean): InstanceType<typeof MarkdownIt> {
   // Past its own limit markdown-it drops text with no error, so our limit must be the lower.
   const parser = new MarkdownIt({ html: !isMdx, maxNesting: 2 * MAX_NESTING });
   const [blocks, inlines] = [parser.block.ruler, parser.inline.ruler];

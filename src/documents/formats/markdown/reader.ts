@@ -8,35 +8,35 @@ import type { Fragment } from '../references.js';
 import { Anchors } from './anchors.js';
 import { readFrontMatter } from './front-matter/reader.js';
 import { InlineReader } from './inline.js';
-import { jsxReader } from './jsx.js';
+import { jsxReader, usesJsx } from './jsx.js';
 import { maskPage } from './mask.js';
 import { PageReader } from './page-reader.js';
-import { newParser, type Parser } from './parser.js';
+import { newParser } from './parser.js';
 import type { TitleMeta } from './site-blocks.js';
 import { templateReader } from './templates.js';
 import { newTrace } from './trace.js';
 
+const PARSERS = { markdown: newParser(false), mdx: newParser(true) };
 const CELL = /(?:[^|\\]+|\\\|?)+/g;
 
-export function markdownReader(dialect: 'markdown' | 'mdx'): Reader {
-  const isMdx = dialect === 'mdx';
-  const parser = newParser(isMdx);
-  return (document, _newlines, options) => pagePassages(document, parser, isMdx, options);
+export function markdownReader(dialect: keyof typeof PARSERS): Reader {
+  return (document, _newlines, options) => pagePassages(document, dialect, options);
 }
 
 function* pagePassages(
   document: string,
-  parser: Parser,
-  isMdx: boolean,
+  dialect: keyof typeof PARSERS,
   { frontMatter, anchors: mode = 'none' }: ReadOptions,
 ): Generator<Passage> {
   const { end: skipped, passages } = readFrontMatter(document, frontMatter);
   yield* passages;
   const text = document.replaceAll('\0', '\ufffd');
+  const isMdx = dialect === 'mdx' || usesJsx(text, skipped);
+  const parser = PARSERS[isMdx ? 'mdx' : 'markdown'];
   const trace = newTrace(text);
   const page = maskPage(text, skipped, (isMdx ? jsxReader : templateReader)(text, trace));
   const lines = [...linesOf(page.text, skipped)];
-  const reader = new PageReader(document, page);
+  const reader = new PageReader(document, page, dialect);
   const anchors = mode === 'none' ? undefined : new Anchors(document, mode, isMdx);
   const readInline = (fragment: Fragment, isHeading = false): void => {
     const parsed: Parsed[] = [];

@@ -27,6 +27,10 @@ function expectOnlyProse(format, page, more = {}) {
 
 describe('Markdown of documentation sites', () => {
   it.each([
+    // Docusaurus
+    '# A §\n\nimport Cat from "@theme/Cat";\n\n<Cat dog={["cat"]}>\n    A § \\{ §\n```\ncat\n```\n</Cat>',
+    "import { cat } from './cat.js';\n\nA § {/* dog */}",
+    "```js\nimport Cat from '@theme/Cat';\n```\n\n    cat()\n\nimport § from a §",
     // MkDocs
     '!!! cat "A §"\n\n    Feed the §.\n',
     '???+ cat inline end\n    A §\n    naps.\n\n        cat()\n\n    !!! dog ""\n\n        - A §\n\nA §',

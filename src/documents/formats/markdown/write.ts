@@ -74,7 +74,9 @@ function isBesideTag(pieces: Piece[], at: number, dialect: Dialect): boolean {
   };
   if (pieces[at]?.context !== 'markdown') return false;
   if (dialect === 'mdx') return neighbour(-1).endsWith('}') || /^[{<]/.test(neighbour(1));
-  return /[>%]\}\}?$/.test(neighbour(-1).slice(-3)) || /^\{(?:%|\{[<%])/.test(neighbour(1));
+  return (
+    /[>%]\}\}?$/.test(neighbour(-1).slice(-3)) || /^(?:\{%|\{\{[<%]|<\/?[A-Z])/.test(neighbour(1))
+  );
 }
 
 function opensDefinition(text: string): boolean {
