@@ -39,6 +39,9 @@ try {
       "The console's tests will fail. Set CHROMIUM_PATH, or run: sudo apt-get install chromium",
     );
   }
+  if (!(await provideMsgfmt(installer))) {
+    console.error('The tests of PO files will fail. Run: sudo apt-get install gettext');
+  }
   let url = installer.env.string('DATABASE_URL');
   if (url === undefined) {
     server = new PrivateServer(join(scratch, 'database'), { mysqld });
@@ -72,6 +75,15 @@ async function provideChromium(installer) {
     await installer.installPackages('Chromium', { 'apt-get': ['chromium'], dnf: ['chromium'] });
   }
   return installer.find(CHROMIUM_NAMES)[0];
+}
+
+/** gettext's compiler, which checks translated PO files. It is installed if it is missing. */
+async function provideMsgfmt(installer) {
+  const isPresent = () => which.sync('msgfmt', { nothrow: true }) !== null;
+  if (!isPresent()) {
+    await installer.installPackages('gettext', { 'apt-get': ['gettext'], dnf: ['gettext'] });
+  }
+  return isPresent();
 }
 
 /** Whatever the tests leave running ends with Jest's process group. */

@@ -1,14 +1,31 @@
 import { extname } from 'node:path';
 import type { DocumentFormat } from './format.js';
 import { html } from './html/index.js';
+import { json } from './json/index.js';
 import { markdown, mdx } from './markdown/index.js';
+import { po } from './po/index.js';
 import { srt } from './srt.js';
 import { text } from './text.js';
 import { vtt } from './vtt.js';
+import { xliff } from './xliff/index.js';
 import { xml } from './xml/index.js';
+import { yaml } from './yaml/index.js';
 import { ZIPPED_FORMATS } from './zipped.js';
 
-const REGISTRY = [text, html, markdown, mdx, srt, vtt, xml, ...ZIPPED_FORMATS];
+const REGISTRY = [
+  text,
+  html,
+  markdown,
+  mdx,
+  srt,
+  vtt,
+  json,
+  yaml,
+  po,
+  xliff,
+  xml,
+  ...ZIPPED_FORMATS,
+];
 
 export type Format = (typeof REGISTRY)[number]['name'];
 

@@ -1,16 +1,26 @@
 import type { MessageSyntax } from '../layout.js';
-import { DIRECTIVE } from '../shield.js';
+import { DIRECTIVE, findShielded, PRINTF_PLACEHOLDER } from '../shield.js';
 
 // printf fills `%s` and `%d` in order, and an engine may swap them. So they are numbered before
 // the message is cut, and the numbers are taken out again if the order is still the same.
 
 const DIRECTIVES = new RegExp(DIRECTIVE, 'g');
+const COMMON_DIRECTIVE = new RegExp(`^(?:${PRINTF_PLACEHOLDER})$`, 'u');
 const NUMBER = /^%(\d+)\$/;
 
 /** `%%` and glibc's `%m` take no argument. */
 const takesArgument = (directive: string): boolean => !/[%m]$/.test(directive);
 
-export function directivesOf(text: string): string[] {
+/** Whether a text has directives, and no other use of `%`, as in "5% off" or the date "%B %d". */
+export function isPrintf(text: string): boolean {
+  if (!text.includes('%')) return false;
+  const shielded = findShielded(text, 'message').map(({ start, end }) => text.slice(start, end));
+  const directives = shielded.filter((found) => COMMON_DIRECTIVE.test(found)).length;
+  const doubled = shielded.filter((found) => found === '%%').length;
+  return directives > 0 && directives + 2 * doubled === text.split('%').length - 1;
+}
+
+function directivesOf(text: string): string[] {
   return (text.match(DIRECTIVES) ?? []).filter(takesArgument);
 }
 

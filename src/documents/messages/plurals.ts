@@ -57,7 +57,7 @@ export function formNote(numbers: number[] | undefined): string | undefined {
 
 /** "One file" cannot be the source of a form that also counts 21 files, as in Russian. */
 export function singularServes(numbers: number[], singular: string, plural: string): boolean {
-  if (numbers.every((number) => number === 1)) return true;
+  if (numbers.every((number) => number <= 1)) return true;
   const count = (text: string): number =>
     findShielded(text, 'printf').length + Number(text.includes('#'));
   return count(singular) >= count(plural);

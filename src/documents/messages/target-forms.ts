@@ -41,23 +41,26 @@ function branchesOf(text: string, selector: Selector, options: FormOptions, leve
     (name) => `${head(other).replace('other', name)}${plural}}`,
   );
   const written = branches.map((branch) => {
-    const { key } = branch;
     if (branch === other) return `${added.join('')}${head(other)}${plural}}`;
-    const numbers = forms.get(key);
-    const isSpecial = !FORM_NAMES.includes(key) || (options.flutter && key !== 'one');
-    if (!numbers && !isSpecial) return '';
+    const name = formOfKey(branch.key, options);
+    const numbers = forms.get(name);
+    // Flutter takes `zero` and `two` for those numbers in any language.
+    if (!numbers && FORM_NAMES.includes(branch.key) && !(options.flutter && /zero|two/.test(name)))
+      return '';
     const own = body(branch);
-    const serves = key !== 'one' || !numbers || singularServes(numbers, own, plural);
+    const serves = name !== 'one' || !numbers || singularServes(numbers, own, plural);
     return `${head(branch)}${serves ? own : plural}}`;
   });
   return written.join('');
 }
 
-function missingForms(forms: PluralForms, branches: Branch[], { flutter }: FormOptions): string[] {
-  const keys = new Set(branches.map(({ key }) => key));
+function formOfKey(key: string, { flutter }: FormOptions): string {
+  return flutter && /^=[012]$/.test(key) ? (FORM_NAMES[Number(key[1])] as string) : key;
+}
+
+function missingForms(forms: PluralForms, branches: Branch[], options: FormOptions): string[] {
+  const keys = new Set(branches.map(({ key }) => formOfKey(key, options)));
   const isCovered = (name: string, numbers: number[]): boolean =>
-    keys.has(name) ||
-    numbers.every((number) => keys.has(`=${number}`)) ||
-    Boolean(flutter && FORM_NAMES.indexOf(name) <= 2 && keys.has(`=${FORM_NAMES.indexOf(name)}`));
+    keys.has(name) || numbers.every((number) => keys.has(`=${number}`));
   return [...forms].filter(([name, numbers]) => !isCovered(name, numbers)).map(([name]) => name);
 }

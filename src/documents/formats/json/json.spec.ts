@@ -1,0 +1,118 @@
+import { describe, expect, it } from '@jest/globals';
+import { catalogueOf } from '../../../../test/support/catalogues.js';
+import { detectLanguage } from '../../detect.js';
+import { FILE_TYPES } from '../index.js';
+
+const { cut, translate, notes } = catalogueOf('json');
+const translated = (value, options, engine) =>
+  JSON.parse(translate(JSON.stringify(value), options, engine));
+
+describe('JSON', () => {
+  it('changes string values only', () => {
+    const text =
+      '{"2":"two", "1" : ["caf\\u00e9\\n  bar", 12345678901234567890, null],\n// c\n"u":"http:\\/\\/a.b"}';
+    expect(translate(text)).toBe(
+      text.replace('two', 'TWO').replace('caf\\u00e9\\n  bar', 'CAFÉ\\n  BAR'),
+    );
+  });
+
+  it('hides placeholders even from an engine whose shield is off', () => {
+    const a = 'Hi {{name}}, $t(app) <1>has</1> {n, number} &amp; %s | [2,*] more';
+    expect(translated({ a }, { shield: false })).toEqual({
+      a: 'HI {{name}}, $t(app) <1>HAS</1> {n, number} &amp; %s | [2,*] MORE',
+    });
+  });
+
+  it('sends nothing that has no letters of its own', () => {
+    expect(cut('["%d.%m.%Y", "{a} / {b}", "10", ""]').segments).toEqual([]);
+  });
+
+  it.each([
+    ['ru', ['file_zero', 'file_one', 'file_few', 'file_many', 'file_other']],
+    ['ja', ['file_zero', 'file_other']],
+    ['de', ['file_zero', 'file_one', 'file_other']],
+  ])('gives i18next plurals the keys of %s', (targetLang, keys) => {
+    const source = { file_zero: 'none', file_one: '{{count}} file', file_other: '{{count}} files' };
+    expect(Object.keys(translated(source, { targetLang }))).toEqual(keys);
+  });
+
+  it('takes the plural as the source of a form that also counts 21', () => {
+    const text = '{\n\t"a_one": "a file",\n\t"a_other": "{{count}} files"\n}';
+    const lines = ['one', 'few', 'many', 'other'].map((form) => `\t"a_${form}": "{{count}} FILES"`);
+    expect(translate(text, { targetLang: 'ru' })).toBe(`{\n${lines.join(',\n')}\n}`);
+    expect(notes(text, { targetLang: 'ru' })[1]).toBe(
+      'Use the plural form for a count of 2, 3, 4, 22.',
+    );
+  });
+
+  it('leaves keys that only end like plurals', () => {
+    const source = {
+      sex_other: 'X',
+      step_one: 'A',
+      step_two: 'B',
+      step_other: 'C',
+      one: 'D',
+      other: 'E',
+    };
+    expect(translated(source, { targetLang: 'ru' })).toEqual(source);
+  });
+
+  it.each([
+    [
+      'pl',
+      '{n, plural, offset:1 =0 {NONE} one {A FILE} few {# FILES} many {# FILES} other {# FILES}}',
+    ],
+    ['ja', '{n, plural, offset:1 =0 {NONE} other {# FILES}}'],
+  ])('gives an ICU plural the forms of %s', (targetLang, right) => {
+    const source = ['{n, plural, offset:1 =0 {none} one {a file} other {# files}}'];
+    expect(translated(source, { targetLang })).toEqual([right]);
+  });
+
+  it('numbers directives only if the engine reorders them', () => {
+    expect(translated(['%s has %d'])).toEqual(['%s HAS %d']);
+    expect(translated(['%s has %d'], {}, () => '<x2/>% of <x1/>')).toEqual(['%2$d%% of %1$s']);
+  });
+
+  it('reads the metadata of ARB as notes, and sets the locale', () => {
+    const source = {
+      '@@locale': 'en',
+      hi: 'Hi {name}',
+      '@hi': { description: 'A greeting', placeholders: { name: { example: 'Ann' } } },
+      n: '{n, plural, =1{1 file} other{{n} files}}',
+    };
+    expect(translated(source, { targetLang: 'ru-KZ' })).toEqual({
+      ...source,
+      '@@locale': 'ru_KZ',
+      hi: 'HI {name}',
+      n: '{n, plural, =1{{n} FILES} few{{n} FILES} many{{n} FILES} other{{n} FILES}}',
+    });
+    expect(notes(JSON.stringify(source))[0]).toBe('A greeting\nAn example of {name}: Ann');
+  });
+
+  it.each(['message', 'defaultMessage'])('reads a description beside each %s as a note', (key) => {
+    const source = { a: { [key]: 'Hi $USER$', description: 'long '.repeat(300) } };
+    expect(translated(source)).toEqual({ a: { ...source.a, [key]: 'HI $USER$' } });
+    expect(notes(JSON.stringify(source))).toEqual(['long '.repeat(200)]);
+  });
+
+  it.each([
+    ['{\n"a": "b",\n}', 'line 3: a key is missing, or a comma is left over'],
+    ['{\n"a": "b"\n"c": "d"}', 'line 3: a comma is missing'],
+    ['{\n"a": "b', 'line 2: a string is not closed'],
+    ['[\n"{n, plural, one {a} other {b}"]', 'line 2: a plural or select lacks a brace'],
+    ['['.repeat(100_000), '256 deep'],
+  ])('refuses a malformed file ($#)', (text, words) => {
+    expect(() => cut(text)).toThrow(words);
+  });
+
+  it('has its language detected, however long it is', () => {
+    const text = JSON.stringify(
+      Array(1000).fill('Mi hermana vive en una casa grande cerca del río.'),
+    );
+    expect(detectLanguage(text, 'json', null).language).toBe('es');
+  });
+
+  it('does not claim the media type of the envelope', () => {
+    expect([...FILE_TYPES.values()]).not.toContain('json');
+  });
+});
