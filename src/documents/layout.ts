@@ -70,9 +70,9 @@ export interface Rewritten {
 /** The line end with its indentation, and how many code units of the source come before it. */
 export type Wrap = [written: string, position: number, required?: true];
 
-/** Markdown markup whose meaning depends on the text around it. A `value` is in front matter. */
+/** Markdown markup whose meaning depends on the text around it. */
 export interface Delimiter {
-  role: 'emphasis' | 'link' | 'anchor' | 'value';
+  role: 'emphasis' | 'link' | 'anchor';
   opens: boolean;
   /** The same number for both halves. */
   pair: number;

@@ -1,6 +1,6 @@
 import type { DocumentFormat, Piece } from '../format.js';
 import { repairDelimiters } from './delimiters.js';
-import { writeFrontMatter } from './front-matter/write.js';
+import { writeFrontMatterValue } from './front-matter/write.js';
 import { type Dialect, writeMarkdown } from './write.js';
 
 export const markdown = {
@@ -11,6 +11,7 @@ export const markdown = {
   // In a layout without a revision, template tags were sent as prose and must come back unescaped.
   write: (pieces, revision) => write(pieces, revision ? 'site' : 'commonmark'),
   revision: 1,
+  writeValue: writeFrontMatterValue,
   autolinkContext: 'markdown',
 } as const satisfies DocumentFormat;
 
@@ -20,10 +21,11 @@ export const mdx = {
   extensions: ['.mdx'],
   loadReader: async () => (await import('./reader.js')).markdownReader('mdx'),
   write: (pieces) => write(pieces, 'mdx'),
+  writeValue: writeFrontMatterValue,
   autolinkContext: 'markdown',
   hasLongPreamble: true,
 } as const satisfies DocumentFormat;
 
 function write(pieces: Piece[], dialect: Dialect): string {
-  return writeMarkdown(repairDelimiters(writeFrontMatter(pieces)), dialect);
+  return writeMarkdown(repairDelimiters(pieces), dialect);
 }

@@ -1,6 +1,6 @@
 import type { Token as Parsed } from 'markdown-it';
 import type { ReadOptions } from '../../document.js';
-import type { Passage } from '../../passage.js';
+import type { Passage, Rewrite } from '../../passage.js';
 import type { Reader } from '../format.js';
 import type { HtmlReader } from '../html/reader.js';
 import { type Line, linesOf, trimmed } from '../lines.js';
@@ -27,9 +27,9 @@ function* pagePassages(
   document: string,
   dialect: keyof typeof PARSERS,
   { frontMatter, anchors: mode = 'none' }: ReadOptions,
-): Generator<Passage> {
-  const { end: skipped, passages } = readFrontMatter(document, frontMatter);
-  yield* passages;
+): Generator<Passage | Rewrite> {
+  const { end: skipped, rewrites } = readFrontMatter(document, frontMatter);
+  yield* rewrites;
   const text = document.replaceAll('\0', '\ufffd');
   const isMdx = dialect === 'mdx' || usesJsx(text, skipped);
   const parser = PARSERS[isMdx ? 'mdx' : 'markdown'];

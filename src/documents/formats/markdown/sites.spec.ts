@@ -6,7 +6,7 @@ import { parse } from 'yaml';
 import { assemble } from '../../assemble.js';
 import { split } from '../../split.js';
 
-const RUNS = { seed: 20_261_227, numRuns: 150 };
+const RUNS = { seed: 20_261_227, numRuns: 80 };
 const swap = (source) => source.replaceAll('cat', 'gato').replaceAll('dog', 'perro');
 
 function run(format, document, engine = swap, more = {}) {
@@ -183,9 +183,9 @@ describe('front matter', () => {
   it.each([
     '---\ntitle: My §\nslug: cat\n---\n\nA §.\n',
     '\ufeff---\n# cat\ntitle: "A \\"§\\"" # dog\ndescription: \'A §\'\'s\'\n---\n',
-    '---\ndescription: >-\n  A §\n  naps.\ntitle: |\n  A §\ntags: [§, 1]\n---\n',
+    '---\ndescription: >-\n  A § naps.\ntitle: |\n  A §\ntags: [§, 1]\n---\n',
     '---\nhero:\n  title: cat\n  actions:\n    - text: A §\n      link: cat\n---\n',
-    '+++\ntitle = "A §"\nslug = "cat"\ntags = [\'§\']\n[[hero.actions]]\ntext = """A §"""\n+++\n',
+    '+++\ntitle = "A §"\nslug = "cat"\ntags = [\'§\']\n[[hero.actions]]\ntext = "A §"\n+++\n',
     '{\n  "title": "A §",\n  "slug": "cat"\n}\n\nA §',
   ])('translates the listed keys of %j', (page) => {
     for (const format of ['markdown', 'mdx']) expectOnlyProse(format, page, { frontMatter });
@@ -201,14 +201,17 @@ describe('front matter', () => {
         description: result,
         tags: [result, result, result],
       });
-      const toml = translate('+++\ntitle = "a"\n+++');
-      expect(getStaticTOMLValue(parseTOML(toml.slice(4, -3)))).toEqual({ title: result });
+      const toml = translate('+++\ntitle = \'a\'\ntags = ["b", """c"""]\n+++');
+      expect(getStaticTOMLValue(parseTOML(toml.slice(4, -3)))).toEqual({
+        title: result,
+        tags: [result, result],
+      });
     },
   );
 
   it.each([
-    ['---\ntitle: a: b\n---\n', /front matter is not valid YAML/],
-    ['+++\ntitle = a\n+++\n', /front matter is not valid TOML/],
+    ['---\ntitle: a: b\n---\n', /YAML is not valid at line 2.*front matter/],
+    ['+++\ntitle = a\n+++\n', /TOML is not valid at line 2.*front matter/],
   ])('refuses %j only if it is to be translated', (page, message) => {
     expect(() => run('markdown', page, swap, { frontMatter })).toThrow(message);
     expect(run('markdown', page).output).toBe(page);

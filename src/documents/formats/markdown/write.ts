@@ -1,5 +1,6 @@
 import type { Piece } from '../format.js';
 import { escapeHtml, toReference } from '../html/index.js';
+import { FRONT_MATTER } from './front-matter/write.js';
 
 interface Surroundings {
   before: string;
@@ -53,7 +54,7 @@ export function writeMarkdown(pieces: Piece[], dialect: Dialect): string {
         if (dialect === 'mdx' && startsLine && pieces[at - 1]?.kind !== 'wrap') {
           text = text.replace(/^(?:i(?=mport)|e(?=xport))(?=.{5}(?: |$))/, toReference);
         }
-      } else if (kind === 'result') {
+      } else if (kind === 'result' && context !== FRONT_MATTER) {
         text = escapeHtml(text, context);
         if (dialect === 'site') text = text.replace(/\{(?=[{%#]|$)/g, toReference);
       } else if (kind === 'wrap' && dialect !== 'commonmark' && isBesideTag(pieces, at, dialect))

@@ -1,82 +1,39 @@
-import { type AST, parseTOML } from 'toml-eslint-parser';
-import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import { DocumentError } from '../../../document.js';
-import type { Span } from '../../../passage.js';
-import type { ValueStyle } from './write.js';
+import { type AST, type ParseError, parseTOML } from 'toml-eslint-parser';
+import { malformed } from '../../catalogue/edits.js';
+import type { StringNode, TreeNode } from '../../catalogue/tree.js';
+import { parseYaml } from '../../yaml/parse.js';
 
-/** A string in front matter. Its span is without quotes. */
-export interface Value extends Span {
-  /** Its key, after those of the maps around it: `hero.tagline`. Lists add nothing. */
-  path: string;
-  style: ValueStyle;
-  /** Whether a line end in it reads as a space. */
-  folds: boolean;
-}
+/** A string in front matter, after its keys: `hero.tagline`. A list adds no key. */
+export type Value = [path: string, node: StringNode];
 
 export function yamlValues(text: string): Value[] {
-  // The check for repeated keys takes quadratic time.
-  const { contents, errors } = parseDocument(text, { uniqueKeys: false });
-  if (errors[0]) throw unreadable('YAML', errors[0]);
-  const values: Value[] = [];
-  const visit = (node: unknown, path: string, inFlow: boolean): void => {
-    if (isSeq(node)) for (const item of node.items) visit(item, path, node.flow === true);
-    else if (isMap(node)) {
-      for (const { key, value } of node.items) {
-        if (isScalar(key)) visit(value, join(path, [String(key.value)]), node.flow === true);
-      }
-    } else if (isScalar(node) && typeof node.value === 'string' && node.range) {
-      const [start, end] = node.range;
-      const { type } = node;
-      if (type === 'PLAIN') {
-        values.push({ path, start, end, style: inFlow ? 'flow' : 'plain', folds: true });
-      } else if (type === 'QUOTE_DOUBLE' || type === 'QUOTE_SINGLE') {
-        const style = type === 'QUOTE_DOUBLE' ? 'double' : 'single';
-        values.push({ path, start: start + 1, end: end - 1, style, folds: true });
-      } else {
-        const body = start + text.slice(start, end).search(/[\n\r]|$/);
-        values.push({ path, start: body, end, style: 'block', folds: type === 'BLOCK_FOLDED' });
-      }
-    }
+  const valuesOf = (node: TreeNode, path: string[]): Value[] => {
+    if (node.kind === 'string') return [[path.join('.'), node]];
+    if (node.kind === 'list') return node.items.flatMap((item) => valuesOf(item, path));
+    if (node.kind === 'other') return [];
+    return node.entries.flatMap(({ key, value }) => valuesOf(value, [...path, key]));
   };
-  visit(contents, '', false);
-  return values;
+  return parseYaml(text).flatMap((root) => valuesOf(root, []));
 }
 
 export function tomlValues(text: string): Value[] {
-  const values: Value[] = [];
-  const visit = (node: AST.TOMLNode, path: string): void => {
-    if (node.type === 'TOMLKeyValue') visit(node.value, join(path, keysOf(node.key)));
-    else if (node.type === 'TOMLArray') for (const item of node.elements) visit(item, path);
-    else if ('body' in node) {
-      const inner = node.type === 'TOMLTable' ? keysOf(node.key).join('.') : path;
-      for (const item of node.body) visit(item, inner);
-    } else if (node.type === 'TOMLValue' && node.kind === 'string') {
-      const quotes = node.multiline ? 3 : 1;
-      const [start, end] = [node.range[0] + quotes, node.range[1] - quotes];
-      const style = node.style === 'basic' ? 'double' : 'literal';
-      values.push({ path, start, end, style, folds: false });
-    }
-  };
   try {
-    visit(parseTOML(text), '');
+    return valuesInToml(parseTOML(text), []);
   } catch (error) {
-    throw unreadable('TOML', error as Error);
+    const { index = 0, message } = error as Partial<ParseError> & Error;
+    throw malformed('TOML', text, index, message);
   }
-  return values;
 }
 
-function keysOf({ keys }: AST.TOMLKey): string[] {
-  return keys.map((key) => (key.type === 'TOMLBare' ? key.name : key.value));
-}
-
-function join(path: string, keys: string[]): string {
-  return (path ? [path, ...keys] : keys).join('.');
-}
-
-function unreadable(language: string, { message }: Error): DocumentError {
-  const cause = message.split('\n', 1).join('').replace(/[:.]$/, '');
-  return new DocumentError(
-    'unreadable_document',
-    `The front matter is not valid ${language}: ${cause}. Correct it, or leave out frontMatter.`,
-  );
+function valuesInToml(node: AST.TOMLNode, path: string[]): Value[] {
+  if (node.type === 'TOMLKeyValue' || node.type === 'TOMLTable') {
+    path = [...path, ...node.key.keys.map((key) => ('name' in key ? key.name : key.value))];
+  }
+  if (node.type === 'TOMLKeyValue') return valuesInToml(node.value, path);
+  if (node.type === 'TOMLArray') return node.elements.flatMap((item) => valuesInToml(item, path));
+  if ('body' in node) return node.body.flatMap((item) => valuesInToml(item, path));
+  if (node.type !== 'TOMLValue' || node.kind !== 'string') return [];
+  const [start, end] = node.range;
+  const style = { quoting: node.style === 'basic' ? 'double' : 'toml-literal' };
+  return [[path.join('.'), { kind: 'string', text: node.value, start, end, style }]];
 }
