@@ -12,6 +12,7 @@ const USUAL = [
   'apertium',
   'admission',
   'split',
+  'book',
   'export',
 ];
 const PRESSURE = [

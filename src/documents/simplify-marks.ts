@@ -26,19 +26,25 @@ export function simplifyMarks(segment: SegmentText, result: string): string {
   return pieces.map((piece) => (typeof piece === 'string' ? piece : writeTag(piece))).join('');
 }
 
-/** Keeps the first use of each of the source's marks, if it nests. */
+/** Keeps the first use of each of the source's marks, if it nests and is no empty link. */
 function soundPieces(result: Piece[], source: Piece[]): Piece[] {
   const unused = new Set(source.filter((piece) => typeof piece !== 'string').map(writeTag));
   const sound = new Set<Tag>();
   const open: Tag[] = [];
+  let isLinkEmpty = true;
   for (const tag of result) {
+    if (typeof tag === 'string') isLinkEmpty &&= tag.trim() === '';
     if (typeof tag === 'string' || !unused.delete(writeTag(tag))) continue;
     if (tag.side === 'single') sound.add(tag);
     else if (tag.side === 'close') {
       const depth = open.findIndex(({ id }) => id === tag.id);
       const [opener] = depth < 0 ? [] : open.splice(depth);
-      if (opener) sound.add(opener).add(tag);
-    } else if (tag.mark !== LINK || open.every(({ mark }) => mark !== LINK)) open.push(tag);
+      if (opener && !(tag.mark === LINK && isLinkEmpty)) sound.add(opener).add(tag);
+    } else if (tag.mark !== LINK) open.push(tag);
+    else if (open.every(({ mark }) => mark !== LINK)) {
+      open.push(tag);
+      isLinkEmpty = true;
+    }
   }
   const pieces: Piece[] = [];
   let text = '';
@@ -123,7 +129,7 @@ function addLink(pieces: Piece[], { tag, from, to, text }: Place): void {
   const free = wordsOf(pieces).filter(({ isInLink }) => !isInLink);
   const first = free.find(({ middle }) => middle >= from) ?? free.at(-1);
   if (!first) {
-    pieces.push(' ', tag, withoutMarks(text), closing(tag));
+    pieces.push(' ', tag, withoutMarks(text), closing(tag), '');
     return;
   }
   const inside = free.filter(({ piece, middle }) => piece === first.piece && middle <= to);
@@ -135,7 +141,13 @@ function addLink(pieces: Piece[], { tag, from, to, text }: Place): void {
 
 function addSingle(pieces: Piece[], { tag, from, spaces: [before, after] }: Place): void {
   const word = wordsOf(pieces).findLast(({ middle }) => middle < from);
-  const [position, at] = word ? [word.piece, word.end] : [0, 0];
+  let [position, at] = word ? [word.piece, word.end] : [0, 0];
+  // It may be a link itself, such as a URL, so it goes after the end of one.
+  if (word?.isInLink) {
+    const endsLink = (piece: Piece, index: number): boolean =>
+      index > word.piece && typeof piece !== 'string' && piece.mark === LINK;
+    [position, at] = [pieces.findIndex(endsLink) + 1, 0];
+  }
   const around = pieces[position] as string;
   const rest = around.slice(at);
   const head = around.slice(0, at) + (before && word ? ' ' : '');

@@ -4,6 +4,7 @@ import type { Format } from './formats/index.js';
 import type { ZippedFormat } from './formats/zipped.js';
 import { readLayout } from './layout.js';
 import { splitPassages, type SplitOptions } from './split.js';
+import { checkWellFormed } from './xml/scan.js';
 import { Archive } from './zipped/archive.js';
 import { docxParts } from './zipped/docx/index.js';
 import { applyEdits } from './zipped/edits.js';
@@ -38,9 +39,10 @@ export function splitFile(file: Uint8Array, options: SplitOptions): SplitDocumen
   const { archive, parts } = open(file, options.format);
   const extract = new Extract();
   for (const { name, paragraphs } of parts) {
-    if (!paragraphs) continue;
     archive.parse(name, (xml) => {
-      for (const paragraph of paragraphs(xml)) extract.add(name, paragraph);
+      // A part without prose is read too, so that a fault shows now and not at assembly.
+      if (!paragraphs) checkWellFormed(xml, { refusesEntities: true });
+      else for (const paragraph of paragraphs(xml)) extract.add(name, paragraph);
     });
   }
   archive.checkRest();

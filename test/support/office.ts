@@ -101,3 +101,35 @@ export function paragraphsOfWordFile(file: Uint8Array): string[] {
   parser.end(entriesOf(file)['word/document.xml']);
   return paragraphs;
 }
+
+export function xhtml(body: string): string {
+  return (
+    '<html xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops" ' +
+    `xml:lang="en"><head><title/></head><body>${body}</body></html>`
+  );
+}
+
+/** A book with a chapter for each body, as `book/0.xhtml` and so on. `more` may hold `book/toc.ncx`. */
+export function epubFile(
+  bodies: string[],
+  more: Record<string, string> = {},
+  version = '3.0',
+): Buffer {
+  const items = bodies.map(
+    (_, at) => `<item id="c${at}" href="${at}.xhtml" media-type="application/xhtml+xml"/>`,
+  );
+  return zipFile({
+    mimetype: 'application/epub+zip',
+    'META-INF/container.xml':
+      '<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container" version="1.0">' +
+      '<rootfiles><rootfile full-path="book/package.opf"/></rootfiles></container>',
+    'book/package.opf':
+      `<package xmlns="http://www.idpf.org/2007/opf" version="${version}">` +
+      '<metadata xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:identifier>ferry</dc:identifier>' +
+      '<dc:title>The ferry</dc:title><dc:language>en</dc:language></metadata><manifest>' +
+      `<item id="ncx" href="toc.ncx" media-type="application/x-dtbncx+xml"/>${items.join('')}</manifest>` +
+      `<spine>${bodies.map((_, at) => `<itemref idref="c${at}"/>`).join('')}</spine></package>`,
+    ...Object.fromEntries(bodies.map((body, at) => [`book/${at}.xhtml`, xhtml(body)])),
+    ...more,
+  });
+}

@@ -9,12 +9,18 @@ export interface ScanOptions {
   /** Takes text and any number of elements at the top, in place of one root. */
   fragment?: boolean;
   prefixes?: Prefixes;
+  /** Refuses a reference to any entity but XML's own five. */
+  refusesEntities?: boolean;
 }
 
 /** An element comes at its start tag, and again inside an `end`, even if it is `<a/>`. */
 export type XmlEvent = XmlNode | { kind: 'end'; element: XmlElement };
 
 const MAX_ATTRIBUTES = 1000;
+/** Decoding takes many times the memory of the value. */
+const MAX_DECODED_LENGTH = 4_000_000;
+const PREDEFINED = ['amp', 'apos', 'gt', 'lt', 'quot'];
+const NEEDS_DECODING = /[&\t\n\r]/;
 const NAME = String.raw`[A-Za-z_:\u00c0-\ufffd][\w:.\-\u00b7\u00c0-\ufffd]{0,999}`;
 const TAG_NAME = new RegExp(NAME, 'y');
 const ATTRIBUTE = new RegExp(String.raw`\s+(${NAME})\s*=\s*(?:"([^<"]*)"|'([^<']*)')`, 'y');
@@ -31,6 +37,11 @@ const DOCTYPE_CLOSERS: Record<string, string> = { '<!--': '-->', '<?': '?>', '"'
  */
 export function scanXml(xml: string, options: ScanOptions = {}): Generator<XmlEvent> {
   return new Scanner(xml, options).events();
+}
+
+export function checkWellFormed(xml: string, options?: ScanOptions): void {
+  const events = scanXml(xml, options);
+  while (!events.next().done);
 }
 
 class Scanner {
@@ -122,10 +133,7 @@ class Scanner {
       children: [],
     };
     if (this.open.push({ element, written, scope }) > MAX_NESTING) {
-      throw new DocumentError(
-        'too_large',
-        `The XML is nested more than ${MAX_NESTING} deep, the limit.`,
-      );
+      throw tooLarge(`The XML is nested more than ${MAX_NESTING} deep, the limit.`);
     }
     return element;
   }
@@ -135,25 +143,27 @@ class Scanner {
     ATTRIBUTE.lastIndex = this.at;
     for (let match; (match = ATTRIBUTE.exec(this.xml));) {
       const name = match[1] ?? '';
-      let value = match[2] ?? match[3] ?? '';
+      const written = match[2] ?? match[3] ?? '';
       this.at = ATTRIBUTE.lastIndex;
       const end = this.at - 1;
-      const start = end - value.length;
-      if (attributes.some((other) => other.name === name)) this.fail(`a tag repeats ${name}`);
-      if (value.includes('&')) {
-        this.checkReferences(value, start);
-        value = decodeXML(value);
-      }
-      if (
-        attributes.push({ name, local: name, namespace: '', value, start, end }) > MAX_ATTRIBUTES
-      ) {
-        throw new DocumentError(
-          'too_large',
-          `An XML tag has more than ${MAX_ATTRIBUTES} attributes, the limit.`,
-        );
+      const start = end - written.length;
+      const value = NEEDS_DECODING.test(written) ? this.decodeValue(written, start) : written;
+      attributes.push({ name, local: name, namespace: '', value, start, end });
+      if (attributes.length > MAX_ATTRIBUTES) {
+        throw tooLarge(`An XML tag has more than ${MAX_ATTRIBUTES} attributes, the limit.`);
       }
     }
+    const repeated = attributes.length > 1 && repeatedName(attributes);
+    if (repeated) this.fail(`a tag repeats ${repeated}`);
     return attributes;
+  }
+
+  private decodeValue(written: string, offset: number): string {
+    if (written.length > MAX_DECODED_LENGTH) {
+      throw tooLarge(`An XML attribute has more than ${MAX_DECODED_LENGTH} characters, the limit.`);
+    }
+    this.checkReferences(written, offset);
+    return decodeXML(written.replace(/\r\n|[\t\n\r]/g, ' '));
   }
 
   private endTag(): XmlEvent {
@@ -193,7 +203,10 @@ class Scanner {
 
   private checkReferences(text: string, offset: number): void {
     for (const { 1: number, 2: name, index } of text.matchAll(AMPERSAND)) {
-      if (name !== undefined) continue;
+      if (name !== undefined) {
+        if (!this.options.refusesEntities || PREDEFINED.includes(name)) continue;
+        this.fail('it uses an entity of a DTD, and these are never expanded', offset + index);
+      }
       if (number === undefined) {
         this.fail('a "&" starts no reference, and must be written as &amp;', offset + index);
       }
@@ -234,4 +247,13 @@ function withDeclarations(scope: NamespaceScope, attributes: XmlAttribute[]): Na
     else if (name.startsWith('xmlns:')) (declared ??= new Map()).set(`${name.slice(6)}:`, value);
   }
   return declared ? scope.with(declared) : scope;
+}
+
+function repeatedName(attributes: XmlAttribute[]): string | undefined {
+  const seen = new Set<string>();
+  return attributes.find(({ name }) => seen.size === seen.add(name).size)?.name;
+}
+
+function tooLarge(message: string): DocumentError {
+  return new DocumentError('too_large', message);
 }

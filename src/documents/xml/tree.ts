@@ -5,6 +5,7 @@ import { type ScanOptions, scanXml } from './scan.js';
 
 /** Elements, attributes and texts in one tree. Each takes a few hundred bytes. */
 const MAX_NODES = 500_000;
+const MAX_LENGTH = 16_000_000;
 
 /** The root element, with everything inside it. */
 export function parseXml(xml: string, options?: ScanOptions): XmlElement {
@@ -33,10 +34,12 @@ export function* findElements(
     else nodes = 0;
     if (event.kind === 'element' && (parent || isWanted(event))) open.push(event);
     nodes += event.kind === 'element' ? 1 + event.attributes.length : 1;
-    if (nodes > MAX_NODES) {
+    const [top] = open;
+    if (top && (nodes > MAX_NODES || event.end - top.start > MAX_LENGTH)) {
       throw new DocumentError(
         'too_large',
-        `<${open[0]?.name}> holds more than ${MAX_NODES} elements and attributes, the limit.`,
+        `<${top.name}> holds more than ${MAX_NODES} elements and attributes, ` +
+          `or ${MAX_LENGTH} characters, the limit.`,
       );
     }
   }

@@ -6,12 +6,15 @@ export interface Edit extends Span {
   text: string;
 }
 
+/** Bounds memory. Edits only set language and direction, so the rest can be left undone. */
+const MAX_EDITS = 1_000_000;
+
 /** The edits must not overlap. Insertions at one place keep their order. */
 export function applyEdits(xml: string, edits: Iterable<Edit>): string {
+  const taken: Edit[] = [];
+  for (const edit of edits) if (taken.push(edit) === MAX_EDITS) break;
   let [written, done] = ['', 0];
-  for (const { start, end, text } of [...edits].sort(
-    (a, b) => a.start - b.start || a.end - b.end,
-  )) {
+  for (const { start, end, text } of taken.sort((a, b) => a.start - b.start || a.end - b.end)) {
     written += xml.slice(done, start) + text;
     done = end;
   }

@@ -1,4 +1,5 @@
 import type { Span } from '../passage.js';
+import { compact } from './compact.js';
 import {
   type ExtractRecord,
   type Offsets,
@@ -13,7 +14,7 @@ import { type Formatted, type MergedRuns, mergeRuns } from './runs.js';
 export function encode(paragraph: Paragraph): ExtractRecord {
   const { start, end, syntax, maxLength, inlines } = paragraph;
   const encoder = new Encoder(start);
-  const { base, children } = mergeRuns(inlines);
+  const { base, children } = mergeRuns(compact(inlines));
   const body = encoder.write(children, false);
   const markup = encoder.markup.length > 0 ? encoder.markup : undefined;
   // If all the text is inside pairs, a result that puts some outside them still needs a run.

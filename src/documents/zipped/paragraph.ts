@@ -111,3 +111,10 @@ export function plainTextOf(inlines: Inline[]): string {
 export function* repeating(paragraphs: Iterable<Paragraph>): Generator<Paragraph> {
   for (const paragraph of paragraphs) yield { ...paragraph, repeats: true };
 }
+
+/** The markup of an inline, without its text. */
+export function fragmentsOf(inline: Inline): Fragment[] {
+  if (inline.kind === 'text') return [];
+  if (inline.kind !== 'pair') return inline.fragments;
+  return [...inline.open, ...inline.children.flatMap(fragmentsOf), ...inline.close];
+}

@@ -58,16 +58,19 @@ export function propertiesKey(properties: XmlElement | undefined, noise: Set<str
   return key;
 }
 
+/** The longest text in the commonest formatting. A short one is likelier to have odd spacing. */
 function commonest(texts: InlineText[]): InlineText | undefined {
-  const lengths = new Map<string, number>();
-  let [best, most]: [InlineText | undefined, number] = [undefined, -1];
-  for (const text of texts) {
-    if (text.run?.link) continue;
-    const length = (lengths.get(keyOf(text)) ?? 0) + text.text.length;
-    lengths.set(keyOf(text), length);
-    if (length > most) [best, most] = [text, length];
+  const totals = new Map<string, { longest: InlineText; length: number }>();
+  let best: { longest: InlineText; length: number } | undefined;
+  for (const inline of texts) {
+    if (inline.run?.link) continue;
+    const total = totals.get(keyOf(inline)) ?? { longest: inline, length: 0 };
+    totals.set(keyOf(inline), total);
+    total.length += inline.text.length;
+    if (inline.text.length > total.longest.text.length) total.longest = inline;
+    if (!best || total.length > best.length) best = total;
   }
-  return best;
+  return best?.longest;
 }
 
 function isLoneSpace({ text, run }: InlineText): boolean {

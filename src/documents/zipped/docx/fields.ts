@@ -1,10 +1,12 @@
-import type { Fragment, Inline } from '../paragraph.js';
 import { checkNesting } from '../../formats/nesting.js';
+import { type Fragment, fragmentsOf, type Inline } from '../paragraph.js';
 
 /** The fields whose result is prose. Word computes the results of the others. */
 const PROSE_FIELD = /^\s*(?:HYPERLINK|TOC|INDEX)\b/i;
+const KEYWORD_LENGTH = 20;
 
 interface Field {
+  /** Only its start, which says what kind of field it is. */
   code: string;
   /** The inlines among which it began, and its position there. */
   inlines: Inline[];
@@ -33,7 +35,7 @@ export class Fields {
 
   addCode(code: string): void {
     const field = this.open.at(-1);
-    if (field) field.code += code;
+    if (field) field.code = (field.code + code).trimStart().slice(0, KEYWORD_LENGTH);
   }
 
   /** Adds a `w:fldChar` to `inlines`. */
@@ -65,11 +67,4 @@ function join({ inlines, start, resultStart, isInResult, isInProse, code }: Fiel
     const open = inlines.splice(start).flatMap(fragmentsOf);
     inlines.push({ kind: 'pair', open, children, close, link: /^\s*HYPERLINK/i.test(code) });
   }
-}
-
-/** Outside prose, text is read as markup, so there is none to lose here. */
-function fragmentsOf(inline: Inline): Fragment[] {
-  if (inline.kind === 'text') return [];
-  if (inline.kind !== 'pair') return inline.fragments;
-  return [...inline.open, ...inline.children.flatMap(fragmentsOf), ...inline.close];
 }

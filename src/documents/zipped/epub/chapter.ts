@@ -1,16 +1,10 @@
-import { decodeHTMLStrict, decodeXML } from 'entities/decode';
 import { BLOCKS, NOT_PROSE, RAW_TEXT } from '../../formats/html/elements.js';
 import type { Span } from '../../passage.js';
-import {
-  attributeOf,
-  childElements,
-  type XmlElement,
-  type XmlNode,
-  type XmlText,
-} from '../../xml/nodes.js';
+import { attributeOf, childElements, type XmlElement, type XmlNode } from '../../xml/nodes.js';
 import { parseXml, textOf } from '../../xml/tree.js';
 import { attributeParagraphs, type Inline, pairOf, type Paragraph, whole } from '../paragraph.js';
 import { EPUB, EPUB_NAMESPACE, XHTML_NAMESPACE } from './namespaces.js';
+import { textInlines, unwrappedInlines } from './text.js';
 
 const PROSE_ATTRIBUTES = ['alt', 'title', 'placeholder', 'aria-label'];
 const PROSE_NAMESPACES = [XHTML_NAMESPACE, EPUB_NAMESPACE, ''];
@@ -73,7 +67,9 @@ class Chapter {
   private addAttributes(element: XmlElement): void {
     // The title of a style sheet is its name.
     if (element.name === 'link' || element.name === 'style') return;
-    this.found.push(...attributeParagraphs(element, PROSE_ATTRIBUTES));
+    for (const paragraph of attributeParagraphs(element, PROSE_ATTRIBUTES)) {
+      this.found.push({ ...paragraph, inlines: unwrappedInlines(this.xml, paragraph) });
+    }
   }
 
   /** What lies between the nodes is comments. */
@@ -83,7 +79,7 @@ class Chapter {
       const span = outerSpan(node);
       if (span.start > done) inlines.push(whole('invisible', { start: done, end: span.start }));
       if (node.kind === 'element') inlines.push(this.inlineOf(node));
-      else this.addText(node, inlines);
+      else for (const inline of textInlines(this.xml, node)) inlines.push(inline);
       done = span.end;
     }
     if (end > done) inlines.push(whole('invisible', { start: done, end }));
@@ -101,22 +97,6 @@ class Chapter {
     const link = element.name === 'a';
     if (link && !/\p{L}/u.test(textOf(this.xml, element))) return whole('object', element);
     return { ...pairOf(element, children), link };
-  }
-
-  /** HTML's named references are decoded too. An entity of a DTD stays as it is. */
-  private addText({ kind, start, end }: XmlText, inlines: Inline[]): void {
-    const written = this.xml.slice(start, end);
-    for (const [at, piece] of (kind === 'cdata'
-      ? [written]
-      : written.split(/(&[^;]+;)/)
-    ).entries()) {
-      const isReference = at % 2 === 1;
-      const decode = piece.startsWith('&#') ? decodeXML : decodeHTMLStrict;
-      const text = isReference ? decode(piece) : piece;
-      const span = { start, end: (start += piece.length) };
-      if (isReference && text === piece) inlines.push(whole('object', span));
-      else if (text !== '') inlines.push({ kind: 'text', text });
-    }
   }
 }
 

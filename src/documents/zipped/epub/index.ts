@@ -9,21 +9,19 @@ import {
 import { findElements, parseXml, textOf } from '../../xml/tree.js';
 import type { Archive } from '../archive.js';
 import { type Edit, replaceSpan, setAttribute } from '../edits.js';
-import { elementParagraph, type Paragraph, repeating } from '../paragraph.js';
+import { type Paragraph, repeating, whole } from '../paragraph.js';
 import type { Part } from '../part.js';
 import { resolveEntry } from '../paths.js';
-import { damaged, hasDrm } from '../refusals.js';
+import { damaged } from '../refusals.js';
 import type { Target } from '../target.js';
 import { chapterParagraphs } from './chapter.js';
+import { checkEncryption, packageName } from './container.js';
 import { localizeDocument } from './localize.js';
 import { EPUB } from './namespaces.js';
-
-const ENCRYPTION = 'META-INF/encryption.xml';
-/** These hide fonts. Any other algorithm is DRM. */
-const OBFUSCATIONS = ['http://www.idpf.org/2008/embedding', 'http://ns.adobe.com/pdf/enc#RC'];
+import { textInlines } from './text.js';
 
 export function epubParts(archive: Archive): Part[] {
-  if (archive.find(ENCRYPTION)) checkEncryption(archive);
+  checkEncryption(archive);
   const name = packageName(archive);
   const root = archive.parse(name, (xml) => parseXml(xml, EPUB));
   const isEpub3 = attributeOf(root, 'version')?.value.startsWith('3') ?? false;
@@ -40,32 +38,6 @@ export function epubParts(archive: Archive): Part[] {
     localize: (xml, target) => localizePackage(xml, target, isEpub3),
   });
   return [...parts.values()];
-}
-
-function checkEncryption(archive: Archive): void {
-  const methods = archive.parse(ENCRYPTION, (xml) => named(xml, 'EncryptionMethod'));
-  const isForFonts = (method: XmlElement): boolean =>
-    OBFUSCATIONS.includes(attributeOf(method, 'Algorithm')?.value ?? '');
-  const data = archive.parse(ENCRYPTION, (xml) => named(xml, 'EncryptedData'));
-  if (methods.length < data.length || !methods.every(isForFonts)) throw hasDrm();
-}
-
-function packageName(archive: Archive): string {
-  const [rootfile] = archive.parse('META-INF/container.xml', (xml) => named(xml, 'rootfile'));
-  const name = resolveEntry(archive, '', attributeOf(rootfile, 'full-path')?.value ?? '');
-  if (!name) throw damaged('its package document is missing');
-  return name;
-}
-
-function named(xml: string, local: string): XmlElement[] {
-  const found: XmlElement[] = [];
-  // The whole tree is parsed, which bounds the number of elements.
-  const visit = (element: XmlElement): void => {
-    if (element.local === local) found.push(element);
-    childElements(element).forEach(visit);
-  };
-  visit(parseXml(xml));
-  return found;
 }
 
 /** The chapters in reading order, then the rest, so that a table of contents follows its headings. */
@@ -95,7 +67,7 @@ function readerOf(item: XmlElement): Part['paragraphs'] {
 function* ncxParagraphs(xml: string): Generator<Paragraph> {
   for (const text of findElements(xml, ({ name }) => name === 'ncx:text', EPUB)) {
     if (closest(text, 'ncx:docAuthor') ?? closest(text, 'ncx:pageTarget')) continue;
-    yield { ...elementParagraph(xml, text), syntax: 'xhtml', repeats: true };
+    yield labelParagraph(xml, text);
   }
 }
 
@@ -105,8 +77,15 @@ function* metadataParagraphs(xml: string): Generator<Paragraph> {
   for (const element of findElements(xml, isProse, EPUB)) {
     // Some descriptions are escaped HTML, whose tags an engine would take for words.
     if (textOf(xml, element).includes('</')) continue;
-    yield { ...elementParagraph(xml, element), syntax: 'xhtml', repeats: true };
+    yield labelParagraph(xml, element);
   }
+}
+
+function labelParagraph(xml: string, { content, children }: XmlElement): Paragraph {
+  const inlines = children.flatMap((child) =>
+    child.kind === 'element' ? whole('object', child) : textInlines(xml, child),
+  );
+  return { ...content, syntax: 'xhtml', inlines, repeats: true };
 }
 
 function* localizePackage(xml: string, target: Target, isEpub3: boolean): Generator<Edit> {

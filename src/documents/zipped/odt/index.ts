@@ -8,6 +8,8 @@ import { ODF } from './namespaces.js';
 import { odtParagraphs } from './paragraphs.js';
 
 const MANIFEST = 'META-INF/manifest.xml';
+/** Not spreadsheets, whose formulas may depend on their text. */
+const EMBEDDED = /opendocument\.(?:chart|text|presentation|graphics)$/;
 
 export function odtParts(archive: Archive): Part[] {
   const entries = archive.find(MANIFEST)
@@ -16,11 +18,11 @@ export function odtParts(archive: Archive): Part[] {
   if (entries.some((entry) => childNamed(entry, 'manifest:encryption-data'))) {
     throw passwordProtected();
   }
-  const charts = entries
-    .filter((entry) => attributeOf(entry, 'manifest:media-type')?.value.endsWith('.chart'))
+  const embedded = entries
+    .filter((entry) => EMBEDDED.test(attributeOf(entry, 'manifest:media-type')?.value ?? ''))
     .map((entry) => `${attributeOf(entry, 'manifest:full-path')?.value}content.xml`);
   // Headers and footers are in styles.xml.
-  const optional = ['styles.xml', 'meta.xml', ...charts].flatMap(
+  const optional = ['styles.xml', 'meta.xml', ...embedded].flatMap(
     (name) => archive.find(name) ?? [],
   );
   const names = new Set([archive.find('content.xml') ?? 'content.xml', ...optional]);

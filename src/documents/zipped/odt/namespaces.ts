@@ -12,6 +12,7 @@ const ODF_NAMESPACES = {
 };
 
 export const ODF: ScanOptions = {
+  refusesEntities: true,
   prefixes: new Map([
     ...Object.entries(ODF_NAMESPACES).map(([prefix, name]): [string, string] => [
       `urn:oasis:names:tc:opendocument:xmlns:${name}:1.0`,

@@ -12,6 +12,7 @@ function both(prefix: string, area: string, name: string): [string, string][] {
 
 /** Names elements by their usual prefixes, in transitional and in strict files. */
 export const OOXML: ScanOptions = {
+  refusesEntities: true,
   prefixes: new Map([
     ...both('w:', 'wordprocessingml', 'main'),
     ...both('p:', 'presentationml', 'main'),

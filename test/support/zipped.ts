@@ -1,0 +1,25 @@
+import { assembleFile, splitFile } from '../../src/documents/zipped.js';
+import { entriesOf } from './office.js';
+
+export const SPLIT_OPTIONS = {
+  maxSegmentCharacters: 500,
+  newlines: 'split',
+  sourceLang: 'en',
+  shield: true,
+} as const;
+
+/** Splits a zipped file and assembles it with an engine's results, by default in capitals. */
+export function translateFile(
+  format,
+  file: Uint8Array,
+  { engine = (source, _segment) => source.toUpperCase(), targetLang = 'es', ...options } = {},
+) {
+  const { segments, layout } = splitFile(file, { ...SPLIT_OPTIONS, format, ...options });
+  const results = segments.map((segment) => ({
+    ...segment,
+    result: engine(segment.source, segment),
+  }));
+  const output = assembleFile(file, layout, results, targetLang);
+  const sources = segments.map(({ source }) => source);
+  return { segments, sources, layout, output, entries: entriesOf(output) };
+}
