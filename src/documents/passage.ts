@@ -35,7 +35,7 @@ export interface Passage {
   tokens: Token[];
   /** Given for the string of an app, whose placeholders are always shielded. */
   message?: MessageSyntax;
-  /** What a catalogue tells translators about it. */
+  /** What a catalogue tells translators about it, from `joinNotes`. */
   note?: string;
   /** The language whose plural forms its ICU messages have been given. */
   pluralLanguage?: string;

@@ -29,8 +29,6 @@ import { passagesOf } from './read.js';
 import { ShieldLevel } from './shield.js';
 import { ShieldedPassage } from './shielded-passage.js';
 
-const MAX_NOTE_LENGTH = 1_000;
-
 export interface SplitOptions extends ReadOptions {
   format: Format;
   maxSegmentCharacters: number;
@@ -174,7 +172,7 @@ class SegmentBuilder {
     const { context, message, note } = prose.passage;
     if (context !== this.options.format) slot.place = context;
     if (message) slot.message = message;
-    if (note) segment.note = note.slice(0, MAX_NOTE_LENGTH).toWellFormed();
+    if (note) segment.note = note;
     if (tight) slot.tight = true;
     this.fill(segment, slot, prose, span);
     segment.characters = countCharacters(plainText(segment.source, segment.marks));

@@ -62,12 +62,3 @@ export function singularServes(numbers: number[], singular: string, plural: stri
     findShielded(text, 'printf').length + Number(text.includes('#'));
   return count(singular) >= count(plural);
 }
-
-export function joinNotes(...notes: (string | undefined)[]): string | undefined {
-  return (
-    notes
-      .map((note) => note?.trim())
-      .filter(Boolean)
-      .join('\n') || undefined
-  );
-}

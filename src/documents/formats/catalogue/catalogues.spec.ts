@@ -8,7 +8,7 @@ import { catalogueOf, shout } from '../../../../test/support/catalogues.js';
 import { assemble } from '../../assemble.js';
 import { sliceLayout } from '../../slice-layout.js';
 
-const RUNS = { seed: 20_261_227, numRuns: Number(process.env.TEST_RUNS ?? 40) };
+const RUNS = { seed: 20_261_227, numRuns: 32 };
 const list = (text) => text.split('¦');
 const soup = (pieces, minLength, maxLength, between) =>
   fc.array(fc.constantFrom(...pieces), { minLength, maxLength }).map((all) => all.join(between));

@@ -1,4 +1,5 @@
-import { formNote, joinNotes, singularServes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
+import { formNote, singularServes } from '../../messages/plurals.js';
 import { blankOut, findSelectors, mentionsSelector } from '../../messages/selectors.js';
 import type { Rewrite, Span } from '../../passage.js';
 import { blanksBefore, lineEndOf, malformed, replacement, shifted } from './edits.js';

@@ -92,7 +92,7 @@ describe('JSON', () => {
   it.each(['message', 'defaultMessage'])('reads a description beside each %s as a note', (key) => {
     const source = { a: { [key]: 'Hi $USER$', description: 'long '.repeat(300) } };
     expect(translated(source)).toEqual({ a: { ...source.a, [key]: 'HI $USER$' } });
-    expect(notes(JSON.stringify(source))).toEqual(['long '.repeat(200)]);
+    expect(notes(JSON.stringify(source))).toEqual(['long '.repeat(200).trim()]);
   });
 
   it.each([

@@ -1,5 +1,5 @@
 import jsonc from 'jsonc-parser';
-import { joinNotes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
 import { blanksBefore, malformed } from '../catalogue/edits.js';
 import type { Entry, ListNode, MapNode, TreeNode } from '../catalogue/tree.js';
 import { checkNesting } from '../nesting.js';

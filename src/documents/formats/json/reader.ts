@@ -1,4 +1,4 @@
-import { joinNotes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
 import type { Rewrite } from '../../passage.js';
 import { pastByteOrderMark, replacement } from '../catalogue/edits.js';
 import type { CatalogueOptions } from '../catalogue/message.js';

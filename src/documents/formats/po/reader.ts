@@ -1,4 +1,5 @@
-import { formNote, joinNotes, singularServes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
+import { formNote, singularServes } from '../../messages/plurals.js';
 import type { Rewrite } from '../../passage.js';
 import { baseLanguage } from '../../scripts.js';
 import {

@@ -1,4 +1,4 @@
-import { joinNotes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
 import type { Rewrite } from '../../passage.js';
 import { declareUtf8 } from '../../xml/declaration.js';
 import { escapeAttribute } from '../../xml/escape.js';

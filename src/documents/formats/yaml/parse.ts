@@ -10,7 +10,7 @@ import {
   Parser,
   type Scalar,
 } from 'yaml';
-import { joinNotes } from '../../messages/plurals.js';
+import { joinNotes } from '../../messages/notes.js';
 import { lineEndOf, malformed } from '../catalogue/edits.js';
 import type { Entry, StringNode, TreeNode } from '../catalogue/tree.js';
 import { checkNesting } from '../nesting.js';
