@@ -40,6 +40,8 @@ const MESSAGE_SYNTAX = [
   String.raw`\{[^{}\ufff9-\ufffc]{0,200}\}|[{}]`,
   String.raw`%%|(?<!\d)%[-_^]?[A-Za-z](?![a-z])|%\(\w{1,64}\)[a-z]|\$${NAME}|\$\d(?![\d.,]?\d)`,
   String.raw`&#?\w{1,32};|__\w{1,64}__`,
+  // A terminal's colour codes, and other control characters.
+  String.raw`\x1b\[[\d;]{0,32}[A-Za-z]|[\x01-\x08\x0e-\x1f]`,
 ];
 const URL_START = /^(?:[a-z]{2,10}:\/\/|www\.|mailto:)/i;
 const ADDRESSES = [

@@ -9,9 +9,9 @@ import { blankOut, findSelectors, type Selector } from './selectors.js';
 import { findTags } from './tags.js';
 import { formsOfSelector } from './target-forms.js';
 
-/** `|` parts the plural forms of Vue and Laravel, which may start with a range: `[2,*]`. */
+/** Tabs part columns. `|` parts the plural forms of Vue and Laravel, which may start with a range: `[2,*]`. */
 const RANGE = String.raw`(?:\{\d{1,9}\}|[[\]][-\w*]{1,9}, ?[-+\w*]{1,9}[[\]])`;
-const SIGNS = new RegExp(String.raw`#|''|%\d+\$|\|(?: ?${RANGE})?|^${RANGE}(?=.*\|)`, 'g');
+const SIGNS = new RegExp(String.raw`#|''|\t+|%\d+\$|\|(?: ?${RANGE})?|^${RANGE}(?=.*\|)`, 'g');
 const LINE = /[^\n\r]+/g;
 
 /** What apostrophes mean in a message, if it may be ICU. */

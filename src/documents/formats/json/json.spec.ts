@@ -23,6 +23,10 @@ describe('JSON', () => {
     });
   });
 
+  it('keeps tabs and colour codes', () => {
+    expect(translated(['\x1b[32mdone\x1b[0m\tnext'])).toEqual(['\x1b[32mDONE\x1b[0m\tNEXT']);
+  });
+
   it('sends nothing that has no letters of its own', () => {
     expect(cut('["%d.%m.%Y", "{a} / {b}", "10", ""]').segments).toEqual([]);
   });

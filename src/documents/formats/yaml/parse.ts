@@ -19,8 +19,10 @@ import { checkNesting } from '../nesting.js';
 const NOT_PROSE = /^(?::\w+|yes|no|on|off|y|n|\d{4}-\d\d-\d\d[\dTtZ:. +-]*)$/;
 
 /** The tree of each document in a stream. Aliases are never followed. */
-export function parseYaml(document: string): TreeNode[] {
-  const builder = new TreeBuilder(document);
+export function parseYaml(written: string): TreeNode[] {
+  // The library does not take a lone CR for a line end. Offsets stay the same.
+  const document = written.replace(/\r(?!\n)/g, '\n');
+  const builder = new TreeBuilder(document, lineEndOf(written));
   // The check for repeated keys takes quadratic time.
   const composer = new Composer({ uniqueKeys: false });
   return Array.from(
@@ -50,11 +52,10 @@ function* tokensOf(document: string): Generator<CST.Token> {
 }
 
 class TreeBuilder {
-  private readonly lineEnd: string;
-
-  constructor(private readonly document: string) {
-    this.lineEnd = lineEndOf(document);
-  }
+  constructor(
+    private readonly document: string,
+    private readonly lineEnd: string,
+  ) {}
 
   node(node: unknown, inFlow: boolean): TreeNode {
     if (isSeq(node)) {

@@ -29,6 +29,9 @@ copy:
 - ${word}
 `;
     expect(translate(text('word'))).toBe(text('WORD'));
+    expect(translate(text('word').replaceAll('\n', '\r'))).toBe(
+      text('WORD').replaceAll('\n', '\r'),
+    );
   });
 
   it.each(['no', 'Null', '1e3', '12:30', 'a: b', 'a #b', '- a', '*a', '"a"', 'a:'])(
