@@ -50,6 +50,7 @@ export default async function book() {
       format,
       characters: large.characters,
       'time (s)': large.seconds,
+      'CPU (s)': large.cpuSeconds,
       'peak memory (MB)': large.megabytes,
       'layout (kB)': large.layoutBytes / 1000,
       ratio: median(large.warmCpuSeconds) / median(small.warmCpuSeconds),

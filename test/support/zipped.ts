@@ -1,3 +1,4 @@
+import type { SegmentText } from '../../src/documents/document.js';
 import { assembleFile, splitFile } from '../../src/documents/zipped.js';
 import { entriesOf } from './office.js';
 
@@ -8,11 +9,14 @@ export const SPLIT_OPTIONS = {
   shield: true,
 } as const;
 
+const shout: (source: string, segment: SegmentText) => string | null = (source) =>
+  source.toUpperCase();
+
 /** Splits a zipped file and assembles it with an engine's results, by default in capitals. */
 export function translateFile(
   format,
   file: Uint8Array,
-  { engine = (source, _segment) => source.toUpperCase(), targetLang = 'es', ...options } = {},
+  { engine = shout, targetLang = 'es', ...options } = {},
 ) {
   const { segments, layout } = splitFile(file, { ...SPLIT_OPTIONS, format, ...options });
   const results = segments.map((segment) => ({

@@ -6,7 +6,8 @@ import { CODE, HEADER_END, LETTERS, RECORD_END } from './extract-syntax.js';
 import { type Paragraph, plainTextOf } from './paragraph.js';
 import { tooLarge, tooMuchMarkup } from './refusals.js';
 
-/** Bounds memory for a file with little prose and a great deal of markup. */
+/** These bound time and memory for a file with little prose and a great deal of markup. */
+const MAX_PARAGRAPHS = 100_000;
 const MAX_LENGTH = 24_000_000;
 const LETTER = /\p{L}/u;
 const CODE_OR_LINE_END = new RegExp(`${CODE.source}|(?<![ \\t])[ \\t]*[\\r\\n][ \\t\\r\\n]*`, 'g');
@@ -42,7 +43,7 @@ export class Extract {
         `The file has more than ${MAX_ZIP_CHARACTERS} characters of prose, the limit. Divide it.`,
       );
     }
-    if (this.text.length > MAX_LENGTH) throw tooMuchMarkup();
+    if (this.bodies.length > MAX_PARAGRAPHS || this.text.length > MAX_LENGTH) throw tooMuchMarkup();
   }
 
   *passages(context: string): Generator<Passage> {
