@@ -13,16 +13,33 @@ import { Languages } from './languages.js';
 import { LibreTranslateController } from './libretranslate/libretranslate.controller.js';
 import { Sources } from './sources.js';
 import { Translator } from './translator.js';
+import { DocumentsController } from './deepl/documents.controller.js';
+import { Files } from './files.js';
+import { LibreFilesController } from './libretranslate/files.controller.js';
 
-const ROUTES = ['v2/*path', 'v3/*path', 'translate', 'detect', 'languages'];
+const ROUTES = [
+  'v2/*path',
+  'v3/*path',
+  'translate',
+  'translate_file',
+  'download_file/*path',
+  'detect',
+  'languages',
+  'frontend/settings',
+];
 const USAGE_ROUTES = ['v1/usage', 'v1/admin/usage', 'v2/usage'];
 const PREFLIGHT_LIFE_S = 600;
 
 /** Lets DeepL and LibreTranslate clients work by changing their URL. */
 @Module({
   imports: [AccountsModule, BillingModule, CatalogModule, ClosingModule, RequestsModule],
-  controllers: [DeeplController, LibreTranslateController],
-  providers: [Deliveries, Languages, Sources, Translator],
+  controllers: [
+    DeeplController,
+    DocumentsController,
+    LibreTranslateController,
+    LibreFilesController,
+  ],
+  providers: [Deliveries, Files, Languages, Sources, Translator],
 })
 export class CompatModule implements NestModule {
   constructor(

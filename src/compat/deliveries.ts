@@ -8,10 +8,14 @@ import { Settings } from '../platform/settings/settings.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { RequestCloser } from '../requests/closing/request-closer.js';
 import { waiterOn } from '../requests/http/waiter-on.js';
-import type { Answer } from '../requests/reading/answer.js';
+import { settledWhileReading, type Answer } from '../requests/reading/answer.js';
 import type { Waiter } from '../requests/requests.service.js';
+import { writeAll } from '../requests/http/send-answer.js';
+import { setFileHeaders } from '../requests/http/send-file.js';
+import { ResultFile } from '../requests/reading/result-file.js';
 
 const GIVE_UP_MS = 60_000;
+const DOWNLOAD_MS = 600_000;
 /** How long a call waits for the bookkeeping of those before it. */
 const CATCH_UP_MS = 2000;
 
@@ -54,7 +58,9 @@ export class Deliveries {
     const writing = waitBriefly(this.undelivered.get(accountId))
       .then(() => answer({ ...waiterOn(response), deadline, include }))
       // A reader who stalled until settlement would get the answer for free.
-      .then((body) => writeWhole(response, body, this.settings.retentionMs / 2));
+      .then((body) =>
+        writeWhole(response, this.settings.retentionMs / 2, () => response.status(200).json(body)),
+      );
     const call = writing.catch(() => false).then((written) => this.record(accountId, ids, written));
     void track(this.calls, call);
     response.once('close', () => {
@@ -62,6 +68,32 @@ export class Deliveries {
         this.delayNextCalls(accountId, call);
     });
     await writing;
+  }
+
+  /** Bills a file if all of it is written, and then has it deleted. Otherwise it can be fetched again. */
+  async deliverFile(answer: Answer, file: ResultFile, response: Response): Promise<void> {
+    const { id } = answer.summary;
+    const kept = await this.database.run((db) => db.requests.keepReadable(id, 2 * DOWNLOAD_MS));
+    if (!kept) throw settledWhileReading();
+    setFileHeaders(response, file, id + file.extension);
+    const write = (): Promise<unknown> =>
+      writeAll(response, file.chunks).then(
+        () => response.end(),
+        () => response.destroy(),
+      );
+    const call = writeWhole(response, DOWNLOAD_MS, write).then(async (written) => {
+      if (!written) return;
+      await track(this.marks, this.markDelivered([id]));
+      // If this fails, the file goes at the end of its retention.
+      await this.database.run((db) => db.requests.settleSoon(id)).catch(() => undefined);
+    });
+    await track(this.calls, call);
+  }
+
+  /** For an answer that is known to have arrived. */
+  async billNow({ summary }: Answer): Promise<void> {
+    const marked = await this.database.run((db) => db.requests.markDelivered([summary.id]));
+    if (marked === 0) throw settledWhileReading();
   }
 
   /** Resolves once the answers that this node has written count as usage. */
@@ -119,7 +151,7 @@ function track(pending: Set<Promise<void>>, work: Promise<void>): Promise<void> 
 }
 
 /** Whether every byte was handed to a connection that the caller had not closed. */
-function writeWhole(response: Response, body: object, limitMs: number): Promise<boolean> {
+function writeWhole(response: Response, limitMs: number, write: () => unknown): Promise<boolean> {
   const { socket } = response.req;
   if (!socket.writable) return Promise.resolve(false);
   return new Promise((resolve) => {
@@ -131,6 +163,7 @@ function writeWhole(response: Response, body: object, limitMs: number): Promise<
     };
     const timer = setTimeout(() => socket.destroy(), limitMs);
     socket.once('close', end);
-    response.prependOnceListener('finish', end).status(200).json(body);
+    response.prependOnceListener('finish', end);
+    write();
   });
 }

@@ -54,12 +54,16 @@ export class Languages {
       const formality = formal.some(({ target }) => target === code);
       return {
         code,
-        name: NAMES.of(code) ?? code,
+        name: nameOf(code),
         formality,
         targets: [...new Set(targets)].sort(),
       };
     });
   }
+}
+
+export function nameOf(code: string): string {
+  return NAMES.of(code) ?? code;
 }
 
 function pairsOf({ pairs, needsLanguages }: EngineDescription): LanguagePair[] {

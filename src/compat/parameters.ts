@@ -3,23 +3,25 @@ import type { MIMEType } from 'node:util';
 import type { Request } from 'express';
 import { DomainError, invalidRequest } from '../platform/errors.js';
 import { isJson, mediaTypeOf, readJson } from '../platform/http/body.js';
-import { readBody } from '../platform/http/read-body.js';
+import { MAX_FILE_MIB, readBody } from '../platform/http/read-body.js';
 import { MAX_SEGMENTS } from '../platform/limits.js';
 
 export const FORM = 'application/x-www-form-urlencoded';
-const MULTIPART = 'multipart/form-data';
+export const MULTIPART = 'multipart/form-data';
 
 /** As many texts as a request takes, and room for the options. */
 const MAX_FIELDS = MAX_SEGMENTS + 100;
+/** Room for the fields around a file. */
+const MAX_UPLOAD_MIB = MAX_FILE_MIB + 0.1;
 const TEXT_FIELDS = ['text', 'q'];
 
 export type Parameters = Record<string, unknown>;
 type Entry = [name: string, value: unknown];
 
 /** The query string and the body as one. Clients send an option that they do not use as empty. */
-export async function readParameters(request: Request): Promise<Parameters> {
+export async function readParameters(request: Request, { file = false } = {}): Promise<Parameters> {
   const query = fromForm(request.originalUrl.replace(/^[^?]*\??/, ''), 'query string');
-  const body = await readFields(request);
+  const body = await (file ? readUpload(request) : readFields(request));
   const clash = Object.keys(query).find(
     (name) => Object.hasOwn(body, name) && body[name] !== query[name],
   );
@@ -36,6 +38,12 @@ export async function readParameters(request: Request): Promise<Parameters> {
 
 function isEmpty(value: unknown): boolean {
   return value === null || value === '' || (Array.isArray(value) && value.length === 0);
+}
+
+async function readUpload(request: Request): Promise<Parameters> {
+  const type = mediaTypeOf(request);
+  if (type?.essence !== MULTIPART) throw invalidRequest(`Send the file as ${MULTIPART}.`);
+  return fromMultipart(await readBody(request, MAX_UPLOAD_MIB), type);
 }
 
 async function readFields(request: Request): Promise<Parameters> {

@@ -12,6 +12,11 @@ export const IsTexts: PropertyDecorator = applyDecorators(
   ),
 );
 
+export const IsFile: PropertyDecorator = applyDecorators(
+  ApiProperty({ type: String, format: 'binary' }),
+  MustBe('one uploaded file, with a name', (value) => value instanceof File && value.name !== ''),
+);
+
 export function isCode(value: unknown): boolean {
   return typeof value === 'string' && canonicalLanguage(value) !== undefined;
 }

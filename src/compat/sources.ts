@@ -8,6 +8,8 @@ import { DomainError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
 import type { Fields } from '../requests/submission.js';
 import { TextThreads } from '../requests/text-threads/text-threads.js';
+import { baseLanguage } from '../documents/scripts.js';
+import { isLanguage } from '../engines/languages.js';
 
 export const UNDETECTED: Detection = { language: 'und', confidence: 0 };
 
@@ -65,6 +67,18 @@ export class Sources {
     return sources;
   }
 
+  /** Whether the named source is the target's language, and no engine takes that pair. */
+  async needsNoWork(fields: Fields): Promise<boolean> {
+    const { sourceLang, targetLang } = fields;
+    if (!sourceLang || baseLanguage(sourceLang) !== baseLanguage(targetLang ?? '')) return false;
+    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
+    return chooseRoute(await this.catalog.list(), query, () => Promise.resolve(undefined)).then(
+      () => false,
+      // A text in another script of its language does need work.
+      () => scriptOf(sourceLang) === scriptOf(targetLang ?? '') && isLanguage(sourceLang),
+    );
+  }
+
   private async route(engines: ListedEngine[], fields: Fields, detect: Detect): Promise<Source> {
     let found: Detection | undefined;
     const query = { ...fields, defaultEngine: this.settings.defaultEngine };
@@ -92,10 +106,16 @@ export class Sources {
   ): Promise<Detection | undefined> {
     const own = await detect(among && targetLang ? [...among, targetLang] : among);
     if (text.length > SHORT_TEXT) return own;
-    const common = await detectAll(among);
+    const isTarget = own !== undefined && own.language === baseLanguage(targetLang ?? '');
+    // A caller sends a text to have it translated, so in doubt it is not in the target language.
+    const common = (await detectAll(among)) ?? (isTarget ? await detect(among) : undefined);
     const fit = common && (await detect([common.language]));
     return fit && fit.confidence * CLEARLY_BETTER >= (own?.confidence ?? 0) ? fit : own;
   }
+}
+
+function scriptOf(tag: string): string | undefined {
+  return new Intl.Locale(tag).maximize().script;
 }
 
 function once(detect: Detect): Detect {

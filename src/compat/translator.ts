@@ -14,6 +14,9 @@ import type { Delivery } from './deliveries.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
 
+/** A request's fields, and those that only another protocol has. */
+export type CompatCall = NewRequest & Pick<Fields, 'formalityIsHint' | 'xml'>;
+
 export interface Translation {
   text: string;
   /** Absent if the caller named the language. */
@@ -37,10 +40,10 @@ export class Translator {
 
   async translate(
     caller: Caller,
-    call: NewRequest & { text: string[]; formalityIsHint?: boolean },
+    call: CompatCall & { text: string[] },
     delivery: Delivery,
   ): Promise<Translation[]> {
-    const fields = { ...fieldsOf(call), formalityIsHint: call.formalityIsHint };
+    const fields = { ...fieldsOf(call), formalityIsHint: call.formalityIsHint, xml: call.xml };
     assertWithinLimits(fields.input);
     const sources =
       fields.sourceLang === null
@@ -52,6 +55,7 @@ export class Translator {
       return { text, detected, billedCharacters: 0 };
     });
 
+    if (await byDeadline(delivery.deadline, this.sources.needsNoWork(fields))) return translations;
     const groups = sources
       ? groupsOf(translations, sources, fields)
       : [{ fields, members: translations }];
@@ -114,7 +118,7 @@ function groupsOf(translations: Translation[], sources: Source[], fields: Fields
   return [...groups.values()];
 }
 
-function assertWhole({ status, segments }: RequestView): void {
+export function assertWhole({ status, segments }: RequestView): void {
   const error = segments.find((segment) => segment.error)?.error;
   if (error) throw new EngineFailure(error.message);
   const inTime = segments.filter((segment) => segment.status === 'done' && !segment.late).length;

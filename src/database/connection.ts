@@ -3,6 +3,7 @@ import { AccountRepository } from './repositories/account.repository.js';
 import { ApiKeyRepository } from './repositories/api-key.repository.js';
 import { EngineLimitRepository } from './repositories/engine-limit.repository.js';
 import { EngineRepository } from './repositories/engine.repository.js';
+import { FilePartRepository } from './repositories/file-part.repository.js';
 import { IdempotencyKeyRepository } from './repositories/idempotency-key.repository.js';
 import { LedgerHeadRepository } from './repositories/ledger-head.repository.js';
 import { MeteringRecordRepository } from './repositories/metering-record.repository.js';
@@ -20,6 +21,7 @@ export class Connection extends SqlClient {
   readonly apiKeys = new ApiKeyRepository(this);
   readonly engineLimits = new EngineLimitRepository(this);
   readonly engines = new EngineRepository(this);
+  readonly fileParts = new FilePartRepository(this);
   readonly idempotencyKeys = new IdempotencyKeyRepository(this);
   readonly ledgerHead = new LedgerHeadRepository(this);
   readonly meteringRecords = new MeteringRecordRepository(this);

@@ -36,7 +36,8 @@ export interface EngineCall extends EngineJob, IndexedText {
 
 /** Several segments of one request, for an engine with `BATCH` above 1. */
 export interface EngineBatch extends EngineJob {
-  segments: Pick<EngineCall, 'index' | 'text' | 'attempt'>[];
+  /** A segment's own `context` is its note in a catalogue. */
+  segments: Pick<EngineCall, 'index' | 'text' | 'attempt' | 'context'>[];
 }
 
 export interface TokenUsage {

@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'account_suspended'
   | 'not_found'
   | 'still_active'
+  | 'incomplete'
   | 'settled'
   | 'too_large'
   | 'unsupported_media_type'

@@ -12,6 +12,8 @@ import { RequestsService } from './requests.service.js';
 import { TextThreads } from './text-threads/text-threads.js';
 import { FanIn } from './waiting/fan-in.js';
 import { WaiterRegistry } from './waiting/waiter-registry.js';
+import { ResultFiles } from './reading/result-file.js';
+import { Uploads } from './uploads.js';
 
 @Module({
   imports: [BillingModule, CatalogModule, ClosingModule],
@@ -23,9 +25,11 @@ import { WaiterRegistry } from './waiting/waiter-registry.js';
     RequestReader,
     RequestsService,
     RequestResponder,
+    ResultFiles,
     TextThreads,
+    Uploads,
     WaiterRegistry,
   ],
-  exports: [RequestsService, TextThreads],
+  exports: [RequestReader, RequestsService, ResultFiles, TextThreads, Uploads],
 })
 export class RequestsModule {}

@@ -1,6 +1,6 @@
 import { Injectable, Logger } from '@nestjs/common';
 import type { Caller } from '../accounts/keys.service.js';
-import type { Scope } from '../database/repositories/request.repository.js';
+import type { CustomerScope, Scope } from '../database/repositories/request.repository.js';
 import { byDeadline, DATABASE_GRACE_MS } from '../platform/deadline.js';
 import { metrics } from '../platform/metrics.js';
 import { withTimeout } from '../platform/with-timeout.js';
@@ -76,7 +76,7 @@ export class RequestsService {
   }
 
   /** Follows a request without owning it: hanging up cancels nothing. */
-  watch(scope: Required<Scope>, id: string, waiter: Waiter): Promise<Answer> {
+  watch(scope: CustomerScope, id: string, waiter: Waiter): Promise<Answer> {
     return this.waiters.register(scope.accountId, async (wait) => {
       waiter.onHangUp(() => wait.end('hang-up'));
       // Until the request is read its deadline is not known, and may have passed.

@@ -1,5 +1,5 @@
 import type { Fallback, Policy } from '../database/entities/request.entity.js';
-import type { NewlineMode } from '../documents/document.js';
+import type { NewlineMode, ReadOptions } from '../documents/document.js';
 import type { Format } from '../documents/formats/index.js';
 import { Needs } from '../engines/catalog/features.js';
 import type { WhenBusy } from '../platform/settings/settings.js';
@@ -13,13 +13,15 @@ export const DEFAULT_SEGMENT_CHARACTERS = 500;
 /** Of `instruction`, and of `context`. */
 export const MAX_GUIDANCE_CHARACTERS = 8000;
 
-export type Input = { text: string | string[] } | { segments: string[] };
+export type Input = { text: string | string[] } | { segments: string[] } | { file: Buffer };
+
+export const DAMAGED_MARKS = ['fail', 'simplify'] as const;
 
 /**
  * A request's fields, parsed, with their defaults. Languages are canonical tags. Their hash is
  * stored for an idempotency key, so a new field must be undefined when it is left out.
  */
-export interface Fields extends Needs {
+export interface Fields extends Needs, Pick<ReadOptions, 'frontMatter' | 'anchors' | 'xml'> {
   input: Input;
   format: Format;
   sourceLang: string | null;
@@ -30,6 +32,9 @@ export interface Fields extends Needs {
   maxSegmentCharacters: number;
   newlines: NewlineMode;
   pack?: 'document';
+  damagedMarks?: (typeof DAMAGED_MARKS)[number];
+  /** The result, as a file, needs a byte order mark. It is no part of the hash. */
+  bom?: boolean;
   fallback: Fallback;
 }
 
@@ -48,6 +53,8 @@ export interface Terms {
 export interface Submission extends Terms {
   fields: Fields;
   idempotencyKey: string | undefined;
+  /** The hash of the secret that opens its result, for a file on a compatible route. */
+  fileKey?: Buffer;
 }
 
 /** Asks for what the closed request `firstId` lacks. */

@@ -7,6 +7,7 @@ import type { SegmentKey } from './segment-group.js';
 export interface Candidate extends SegmentKey {
   source: string;
   marks: string | null;
+  note: string | null;
   attempts: number;
   deferrals: number;
   batchLimit: number | null;
@@ -23,6 +24,7 @@ export function selectCandidates(db: Connection, engine: string): SelectQueryBui
     .addSelect('s.index', 'index')
     .addSelect('s.source', 'source')
     .addSelect('s.marks', 'marks')
+    .addSelect('s.note', 'note')
     .addSelect('s.attempts', 'attempts')
     .addSelect('s.deferrals', 'deferrals')
     .addSelect('s.batchLimit', 'batchLimit')

@@ -25,7 +25,7 @@ export interface ClaimOptions extends ClaimFilter {
   neighbours?: number;
 }
 
-export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'deferrals'> {
+export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'note' | 'deferrals'> {
   request: Job;
   attempt: number;
   takeover: Takeover | undefined;
@@ -93,7 +93,7 @@ async function lease(
 }
 
 function claimed(segment: Candidate, request: Job, token: string, filter: ClaimFilter): Claimed {
-  const { requestId, index, source, marks, attempts, deferrals, waitedMs } = segment;
+  const { requestId, index, source, marks, note, attempts, deferrals, waitedMs } = segment;
   const [attempt, takeover] = [attempts + 1, takeoverOf(segment, filter)];
   const deferredAt = deferrals > 0 ? performance.now() - Number(waitedMs) : undefined;
   return {
@@ -102,6 +102,7 @@ function claimed(segment: Candidate, request: Job, token: string, filter: ClaimF
     token,
     source,
     marks,
+    note,
     request,
     attempt,
     takeover,

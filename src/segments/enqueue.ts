@@ -11,10 +11,10 @@ export async function enqueue(
   segments: SplitSegment[],
   range: PositionRange,
 ): Promise<void> {
-  const sizeOf = ([, { source, marks }]: [number, SplitSegment]): number =>
-    source.length + (marks?.length ?? 0);
+  const sizeOf = ([, { source, marks, note }]: [number, SplitSegment]): number =>
+    source.length + (marks?.length ?? 0) + (note?.length ?? 0);
   for (const batch of batchesOf([...segments.entries()], sizeOf)) {
-    const rows = batch.map(([index, { item, source, marks, characters }]) => {
+    const rows = batch.map(([index, { item, source, marks, note, characters }]) => {
       const position = positionOf(index, range);
       return [
         request.id,
@@ -25,12 +25,13 @@ export async function enqueue(
         position,
         source,
         marks,
+        note ?? null,
         characters,
       ];
     });
     await db.execute(
       `INSERT INTO segments
-         (request_id, index_no, item, engine, status, place, source, marks, input_characters)
+         (request_id, index_no, item, engine, status, place, source, marks, note, input_characters)
        VALUES :rows`,
       { rows },
     );
@@ -58,6 +59,7 @@ export function pendingRow(
     finishedAt: null,
     attempts: 0,
     running: false,
+    simplified: false,
     reusedCharacters: null,
     omitted: 0,
   };

@@ -49,9 +49,9 @@ export async function enqueueRemainder(
 ): Promise<void> {
   const reused = `(${DONE} OR ${LEASED})`;
   await db.execute(
-    `INSERT INTO segments (request_id, index_no, item, engine, source, marks, result, place, status,
-       lease_token, input_characters, reused_characters)
-     SELECT :id, index_no, item, :engine, source, marks, result,
+    `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, result, simplified,
+       place, status, lease_token, input_characters, reused_characters)
+     SELECT :id, index_no, item, :engine, source, marks, note, result, simplified,
        :firstPosition + (index_no - :low) * (:lastPosition - :firstPosition) DIV GREATEST(:high - :low, 1),
        CASE WHEN ${DONE} THEN 'done' WHEN ${LEASED} THEN 'processing' ELSE 'pending' END,
        IF(${LEASED}, request_id, NULL),
@@ -95,7 +95,8 @@ async function copyResults(db: Connection, parameters: object): Promise<void> {
   await db.execute(
     `UPDATE segments s FORCE INDEX (PRIMARY) STRAIGHT_JOIN segments original FORCE INDEX (PRIMARY)
        ON original.request_id = :firstId AND original.index_no = s.index_no
-     SET s.status = 'done', s.result = original.result, s.lease_token = NULL, s.finished_at = ${NOW}
+     SET s.status = 'done', s.result = original.result, s.simplified = original.simplified,
+ s.lease_token = NULL, s.finished_at = ${NOW}
      WHERE s.request_id = :id AND s.index_no IN (:indexes)`,
     parameters,
   );

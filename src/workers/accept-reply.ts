@@ -1,18 +1,28 @@
 import { countCharacters } from '../documents/characters.js';
-import { SegmentText } from '../documents/document.js';
 import { plainText, marksProblem } from '../documents/marks.js';
+import { simplifyMarks } from '../documents/simplify-marks.js';
 import { isAligned } from '../engines/alignment.js';
 import { BatchResult, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
 import { ClaimedCall } from '../segments/claim.js';
 import { Done } from '../segments/write-back.js';
 
 /** Gives each segment of a call its result and its share of the tokens, or throws for them all. */
-export function acceptReply({ request, segments }: ClaimedCall, reply: BatchResult): Done[] {
+export function acceptReply(
+  { request, segments }: ClaimedCall,
+  reply: BatchResult,
+  maxAttempts: number,
+): Done[] {
+  const simplifies =
+    request.simplifiesMarks && segments.length === 1 && segments[0].attempt >= maxAttempts;
   const items = segments.map((segment) => {
-    const result = reply.segments.find(({ index }) => index === segment.index)?.text;
-    if (result === undefined || reply.segments.length !== segments.length) throw misaligned();
-    assertSound(segment, result);
-    return { ...segment, result };
+    const text = reply.segments.find(({ index }) => index === segment.index)?.text;
+    if (text === undefined || reply.segments.length !== segments.length) throw misaligned();
+    assertStorable(text);
+    // A language model may well keep the marks on its next try.
+    const problem = marksProblem(segment, text);
+    if (problem && !simplifies) throw new EngineError('passing', 'marks_damaged', problem);
+    const result = problem ? simplifyMarks(segment, text) : text;
+    return { source: segment.source, marks: segment.marks, result, simplified: Boolean(problem) };
   });
   // Only a translation can be held against its source.
   if (items.length > 1 && request.targetLang !== null && !isAligned(items)) throw misaligned();
@@ -26,8 +36,9 @@ export function acceptReply({ request, segments }: ClaimedCall, reply: BatchResu
     outputTokens,
     items.map(({ result }) => result.length + 1),
   );
-  return items.map(({ result, marks }, at) => ({
+  return items.map(({ result, marks, simplified }, at) => ({
     kind: 'done',
+    simplified,
     result,
     characters: countCharacters(plainText(result, marks)),
     inputTokens: input[at],
@@ -50,7 +61,7 @@ function misaligned(): EngineError {
   return new EngineError('passing', 'invalid_reply', "The answers do not match the call's texts.");
 }
 
-function assertSound(segment: SegmentText, result: string): void {
+function assertStorable(result: string): void {
   if (countCharacters(result) > MAX_RESULT_CHARACTERS) {
     const message = `The result is over the limit of ${MAX_RESULT_CHARACTERS} characters.`;
     throw new EngineError('lasting', 'result_too_large', message);
@@ -58,7 +69,4 @@ function assertSound(segment: SegmentText, result: string): void {
   if (!result.isWellFormed()) {
     throw new EngineError('lasting', 'result_malformed', 'The result is not valid Unicode.');
   }
-  // A language model may well keep the marks on its next try.
-  const problem = marksProblem(segment, result);
-  if (problem !== undefined) throw new EngineError('passing', 'marks_damaged', problem);
 }

@@ -1,4 +1,5 @@
 import { Engine, EngineError, BatchResult, EngineJob, Guidance } from '../engines/engine.js';
+import { Settings } from '../platform/settings/settings.js';
 import { ClaimedCall } from '../segments/claim.js';
 import { Done } from '../segments/write-back.js';
 import { acceptReply } from './accept-reply.js';
@@ -11,7 +12,7 @@ export async function callEngine(
   engine: Engine,
   call: ClaimedCall,
   abort: AbortController,
-  timeoutMs: number,
+  { segmentTimeoutMs: timeoutMs, maxAttempts }: Settings,
 ): Promise<Done[]> {
   const { signal } = abort;
   const timer = setTimeout(() => {
@@ -22,7 +23,7 @@ export async function callEngine(
       signal.addEventListener('abort', () => reject(signal.reason as Error));
       run(engine, call, signal).then(resolve, reject);
     });
-    return acceptReply(call, reply);
+    return acceptReply(call, reply, maxAttempts);
   } finally {
     clearTimeout(timer);
   }
@@ -40,14 +41,16 @@ async function run(engine: Engine, call: ClaimedCall, signal: AbortSignal): Prom
     ...call.neighbours,
   };
   if (engine.runBatch && call.segments.length > 1) {
-    const segments = call.segments.map(({ index, source: text, attempt }) => ({
+    const segments = call.segments.map(({ index, source: text, attempt, note }) => ({
       index,
       text,
       attempt,
+      ...(note && { context: note }),
     }));
     return engine.runBatch({ ...job, segments }, signal);
   }
-  const [{ index, source, attempt }] = call.segments;
+  const [{ index, source, attempt, note }] = call.segments;
+  if (note) job.context = job.context ? `${job.context}\n\n${note}` : note;
   const { text, usage } = await engine.run({ text: source, ...job, index, attempt }, signal);
   return { segments: [{ index, text }], usage };
 }

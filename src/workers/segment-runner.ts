@@ -109,12 +109,7 @@ export class SegmentRunner {
     // Asked before the call too: successes during it could mean that an outage has just ended.
     const suspect = deferredAt !== undefined && health.healthySince(deferredAt);
     try {
-      const results = await callEngine(
-        slots.open.engine,
-        call,
-        abort,
-        this.settings.segmentTimeoutMs,
-      );
+      const results = await callEngine(slots.open.engine, call, abort, this.settings);
       health.succeeded(startedAt);
       permits.record({ startedAt });
       this.logger.debug('segment done', about);

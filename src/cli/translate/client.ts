@@ -62,6 +62,22 @@ export class Client {
     }
   }
 
+  /** The result of a request that has just ended, as a file. */
+  async file(id: string): Promise<Buffer> {
+    const { url, key } = this.server;
+    try {
+      const reply = await request(`${url}/v1/requests/${id}/file`, {
+        headers: { authorization: `Bearer ${key}` },
+      });
+      if (reply.statusCode !== 200) throw refusalOf(await reply.body.json());
+      return Buffer.from(await reply.body.arrayBuffer());
+    } catch (error) {
+      throw new Failure(
+        `The result of request ${id} could not be fetched: ${(error as Error).message}`,
+      );
+    }
+  }
+
   /** Returns whether the server confirmed. Hanging up cancels too, unless a proxy hides it. */
   async cancel(id: string): Promise<boolean> {
     const reply = await request(`${this.server.url}/v1/requests/${id}/cancel`, {

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { NEWLINE_MODES, PACK_MODES } from '../../documents/document.js';
+import { ANCHOR_MODES, NEWLINE_MODES, PACK_MODES } from '../../documents/document.js';
 import { FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import {
+  DAMAGED_MARKS,
   DEFAULT_SEGMENT_CHARACTERS,
   MAX_DEADLINE_MS,
   MIN_DEADLINE_MS,
@@ -29,6 +30,16 @@ export function addTranslateCommand(program: Command): void {
       new Option('--pack <mode>', 'document fills segments across paragraphs').choices(PACK_MODES),
     )
     .option('--max-segment-characters <n>', `${DEFAULT_SEGMENT_CHARACTERS} by default`, wholeNumber)
+    .option(
+      '--front-matter <keys>',
+      'the keys of front matter to translate, such as title,description',
+    )
+    .addOption(
+      new Option('--anchors <mode>', 'how headings keep their old ids').choices(ANCHOR_MODES),
+    )
+    .addOption(
+      new Option('--damaged-marks <mode>', 'simplify keeps such a result').choices(DAMAGED_MARKS),
+    )
     .option('--engine <name>', "by default, the server's choice")
     .option('--deadline <seconds>', 'how long each file may take', seconds, MAX_SECONDS)
     .addOption(new Option('-o, --output <file>', 'where one file goes').conflicts('outputDir'))

@@ -1,7 +1,12 @@
 import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
 import type { NewlineMode, PackMode } from '../../documents/document.js';
-import { type Format, formatOfFile } from '../../documents/formats/index.js';
+import {
+  FILE_EXTENSIONS,
+  type Format,
+  formatNamed,
+  formatOfFile,
+} from '../../documents/formats/index.js';
 import { Failure, UsageError } from '../failure.js';
 import { Guidance } from '../../engines/engine.js';
 
@@ -11,6 +16,9 @@ export const STDIO = '-';
 export interface TranslateOptions extends Guidance {
   to?: string;
   pack?: PackMode;
+  frontMatter?: string;
+  anchors?: string;
+  damagedMarks?: string;
   maxSegmentCharacters?: number;
   from?: string;
   format?: Format;
@@ -46,6 +54,12 @@ export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
     output: toFiles ? outputOf(input, options) : (options.output ?? STDIO),
     format: options.format ?? formatOf(input),
   }));
+  const toScreen = jobs.find(({ output }) => output === STDIO && process.stdout.isTTY);
+  if (toScreen && formatNamed(toScreen.format).zipped) {
+    throw new UsageError(
+      `A ${toScreen.format} file cannot be shown. Give --output or --output-dir.`,
+    );
+  }
   const read = new Set(inputs.filter((input) => input !== STDIO).map(checkInput));
   const written = new Set<string>();
   for (const { output } of jobs.filter(({ output }) => output !== STDIO)) {
@@ -64,7 +78,9 @@ function outputOf(input: string, { to = 'result', outputDir }: TranslateOptions)
 function formatOf(input: string): Format {
   const format = formatOfFile(input);
   if (format !== undefined) return format;
-  throw new UsageError(`The extension of ${input} names no known format. Give --format.`);
+  throw new UsageError(
+    `The extension of ${input} names no known format. Give --format, or save it as one of ${FILE_EXTENSIONS.join(', ')}.`,
+  );
 }
 
 /** Returns the file's device and inode, which are the same under any name or link. */

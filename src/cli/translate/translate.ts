@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { getBOMEncoding } from '@exodus/bytes/encoding.js';
 import { SingleBar } from 'cli-progress';
 import { formatNamed } from '../../documents/formats/index.js';
 import { Env } from '../../platform/settings/env.js';
@@ -12,6 +11,7 @@ import { Client, type Listener, Refusal, type Upload } from './client.js';
 import { findServer } from './find-server.js';
 import { type Job, orFail, planJobs, STDIO, type TranslateOptions } from './jobs.js';
 import { DocumentError } from '../../documents/document.js';
+import { startOfFile, needsBom } from '../../documents/encode.js';
 
 /** These refusals concern one file, so the run goes on. Any other would hit the next file too. */
 const PER_FILE_REFUSALS = ['unreadable_document', 'too_large', 'unsupported_language'];
@@ -30,7 +30,9 @@ export async function translate(files: string[], options: TranslateOptions): Pro
         process.exitCode = EXIT.failure;
         for (const line of describeMissing(result)) complain(`${name}: ${line}`);
       }
-      write(job, byteOrderMark(bytes, job) + String(result.text));
+      const { format } = job;
+      if (formatNamed(format).zipped) write(job, await client.file(result.id));
+      else write(job, startOfFile(String(result.text), format, needsBom(bytes, format)));
     } catch (thrown) {
       const error =
         thrown instanceof DocumentError ? new Refusal(thrown.code, thrown.message) : thrown;
@@ -51,7 +53,7 @@ async function uploadOf(
   options: TranslateOptions,
 ): Promise<Upload> {
   const { to, from, engine, newlines, deadline, charset, instruction, context } = options;
-  const { formality, pack, maxSegmentCharacters } = options;
+  const { formality, pack, maxSegmentCharacters, frontMatter, anchors, damagedMarks } = options;
   const fields = {
     format,
     sourceLang: from,
@@ -61,9 +63,19 @@ async function uploadOf(
     formality,
     pack,
     maxSegmentCharacters,
+    frontMatter,
+    anchors,
+    damagedMarks,
     deadlineMs: Math.round(deadline * 1000),
     fallback: 'source',
   };
+  if (formatNamed(format).zipped) {
+    return {
+      bytes,
+      contentType: formatNamed(format).mediaType,
+      fields: { ...fields, instruction, context },
+    };
+  }
   if (instruction === undefined && context === undefined) {
     return { bytes, contentType: `text/plain${charset ? `; charset=${charset}` : ''}`, fields };
   }
@@ -111,15 +123,9 @@ async function submit(client: Client, upload: Upload, name: string): Promise<Req
   }
 }
 
-/** Output is UTF-8. It gets a BOM if the input had one, or to override an HTML page's charset. */
-function byteOrderMark(input: Buffer, { format }: Job): string {
-  const declared = formatNamed(format).declaredCharset?.(input.toString('latin1', 0, 8192));
-  return getBOMEncoding(input) || declared ? '\ufeff' : '';
-}
-
-function write({ output }: Job, text: string): void {
-  if (output === STDIO) process.stdout.write(text);
-  else orFail(`write ${output}`, () => writeFileSync(output, text));
+function write({ output }: Job, content: string | Buffer): void {
+  if (output === STDIO) process.stdout.write(content);
+  else orFail(`write ${output}`, () => writeFileSync(output, content));
 }
 
 /** What a partial result lacks, and why. */

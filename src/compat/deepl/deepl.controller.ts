@@ -1,55 +1,28 @@
-import { Controller, Get, HttpCode, Post, Query, Res, UseFilters, UseGuards } from '@nestjs/common';
-import { ApiOkResponse, ApiOperation, ApiSecurity, ApiTags } from '@nestjs/swagger';
-import type { Response } from 'express';
+import { Controller, Get, HttpCode, Post, Query, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiQuery } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import { UsageService } from '../../billing/usage/usage.service.js';
 import { baseLanguage } from '../../documents/scripts.js';
-import { canonicalLanguage } from '../../engines/languages.js';
-import { Access } from '../../platform/http/access.js';
 import { checkFields } from '../../platform/http/fields.js';
-import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
-import type { NewRequest } from '../../requests/http/request-fields.dto.js';
 import { Deliveries } from '../deliveries.js';
-import { RefusesWith, TakesBody } from '../docs.js';
-import { Language, Languages } from '../languages.js';
+import { TakesBody } from '../docs.js';
+import { Language, Languages, nameOf } from '../languages.js';
 import { readParameters } from '../parameters.js';
 import { Translator } from '../translator.js';
 import { DeeplTranslation, LanguagesV2Query, LanguagesV3Query } from './deepl.dto.js';
-import { DeeplFilter } from './deepl.filter.js';
-import { DeeplGuard } from './deepl.guard.js';
-import { Needs } from '../../engines/catalog/features.js';
-import { FORMALITIES } from '../../engines/engine.js';
-import { MAX_GUIDANCE_CHARACTERS } from '../../requests/submission.js';
+import { HttpRequest } from '../../platform/http/body.js';
+import { SpeaksDeepl } from './deepl.decorator.js';
+import { translationOf, isOn } from './options.js';
 
 /** The protocol has no way to say that there is no limit. */
 const NO_LIMIT = 1_000_000_000_000;
 
-const SPLITTING: Record<string, NewRequest> = {
-  nonewlines: { newlines: 'join' },
-  0: { newlines: 'join', maxSegmentCharacters: MAX_SEGMENT_CHARACTERS },
-};
+/** The clients refuse these as targets, and want a region. Each falls back to the plain language. */
+const REGIONS: Record<string, string[]> = { en: ['en-GB', 'en-US'], pt: ['pt-BR', 'pt-PT'] };
 
-function guidanceOf({
-  context,
-  custom_instructions,
-  formality,
-}: DeeplTranslation): Omit<Needs, 'targetLang'> {
-  const firstCharacters = [...(context ?? '').slice(0, 2 * MAX_GUIDANCE_CHARACTERS)];
-  return {
-    instruction: [custom_instructions ?? []].flat().join('\n').toWellFormed(),
-    context: firstCharacters.slice(0, MAX_GUIDANCE_CHARACTERS).join('').toWellFormed(),
-    formality: FORMALITIES.find((known) => formality?.endsWith(known)),
-    formalityIsHint: formality?.startsWith('prefer_'),
-  };
-}
-
-@ApiTags('DeepL')
-@ApiSecurity('deepl')
-@RefusesWith('message')
-@Access('open')
-@UseGuards(DeeplGuard)
-@UseFilters(DeeplFilter)
+@SpeaksDeepl
 @Controller()
 export class DeeplController {
   constructor(
@@ -70,15 +43,8 @@ export class DeeplController {
   @ApiOkResponse({ description: '`{translations: [{text, detected_source_language}]}`' })
   async translate(@CurrentCaller() caller: Caller, @Res() response: Response): Promise<void> {
     const given = checkFields(DeeplTranslation, await readParameters(response.req));
-    const call = {
-      ...SPLITTING[String(given.split_sentences)],
-      ...guidanceOf(given),
-      text: [given.text].flat(),
-      format: given.tag_handling,
-      sourceLang: canonicalLanguage(given.source_lang ?? ''),
-      targetLang: given.target_lang,
-    };
-    const showBilled = /^(true|1)$/i.test(String(given.show_billed_characters));
+    const call = translationOf(given);
+    const showBilled = isOn(given.show_billed_characters);
     await this.deliveries.deliver(caller.accountId, response, async (delivery) => {
       const translations = await this.translator.translate(caller, call, delivery);
       return {
@@ -88,6 +54,8 @@ export class DeeplController {
           ).toUpperCase(),
           text,
           billed_characters: showBilled ? billedCharacters : undefined,
+          model_type_used: given.model_type && 'latency_optimized',
+          tag_handling_version: given.tag_handling && (given.tag_handling_version ?? 'v2'),
         })),
       };
     });
@@ -102,16 +70,27 @@ export class DeeplController {
   }
 
   @Get('v2/languages')
+  @ApiQuery({ type: LanguagesV2Query })
   @ApiOperation({ summary: 'List the source languages, or the target languages' })
   @ApiOkResponse({ description: '`[{language, name, supports_formality}]`' })
-  async listV2(@Query() { type }: LanguagesV2Query): Promise<object[]> {
+  async listV2(@HttpRequest() request: Request): Promise<object[]> {
+    // Clients send `type` in the query, or in a body, of a GET too.
+    const { type } = checkFields(LanguagesV2Query, await readParameters(request));
     return (await this.usable())
       .filter((language) => (type === 'target' ? language.asTarget : language.asSource))
       .map(({ code, name, formality }) => ({
         language: code.toUpperCase(),
         name,
-        supports_formality: formality,
+        supports_formality: type === 'target' ? formality : undefined,
       }));
+  }
+
+  @Post('v2/languages')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'The same, as some clients ask for it' })
+  @ApiOkResponse({ description: '`[{language, name, supports_formality}]`' })
+  listV2ByPost(@HttpRequest() request: Request): Promise<object[]> {
+    return this.listV2(request);
   }
 
   @Get('v3/languages')
@@ -135,12 +114,18 @@ export class DeeplController {
   > {
     const languages = await this.languages.list();
     const allTargets = new Set(languages.flatMap(({ targets }) => targets));
-    return languages.map(({ code, name, targets, formality }) => ({
-      code,
-      formality,
-      name,
-      asSource: targets.length > 0 && code === baseLanguage(code),
-      asTarget: allTargets.has(code),
+    const listed = languages.map(({ targets, ...language }) => ({
+      ...language,
+      asSource: targets.length > 0 && language.code === baseLanguage(language.code),
+      asTarget: allTargets.has(language.code),
     }));
+    return listed.flatMap((language) => {
+      const regions = (language.asTarget && REGIONS[language.code]) || [];
+      const missing = regions.filter((code) => !listed.some((other) => other.code === code));
+      return [
+        language,
+        ...missing.map((code) => ({ ...language, code, name: nameOf(code), asSource: false })),
+      ];
+    });
   }
 }

@@ -1,15 +1,31 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Optional } from '../../platform/http/parameters.js';
-import { Honours, IsCode, IsFlag, IsTexts } from '../rules.js';
+import { Honours, IsCode, IsFile, IsFlag, IsTexts } from '../rules.js';
 import { countCharacters } from '../../documents/characters.js';
 import { MustBe } from '../../platform/rules.js';
 import { TEXT_SCHEMA } from '../../requests/reading/view.dto.js';
 import { MAX_GUIDANCE_CHARACTERS } from '../../requests/submission.js';
 
+import { applyDecorators } from '@nestjs/common';
+import { ValidateBy } from 'class-validator';
+import { IsNames } from '../../requests/http/request-fields.dto.js';
+
 type Flag = boolean | number | string;
 
 const MAX_INSTRUCTIONS = 10;
 const MAX_INSTRUCTION_CHARACTERS = 300;
+
+const IsTags: PropertyDecorator = applyDecorators(
+  Optional(TEXT_SCHEMA),
+  IsNames,
+  ValidateBy({
+    name: 'needsXml',
+    validator: {
+      validate: (_, given) => (given?.object as DeeplTranslation).tag_handling === 'xml',
+      defaultMessage: () => '$property needs tag_handling=xml',
+    },
+  }),
+);
 
 function isInstructions(value: unknown): boolean {
   const list: unknown[] = Array.isArray(value) ? value : [value];
@@ -19,10 +35,7 @@ function isInstructions(value: unknown): boolean {
 }
 
 /** DeepL's other options are refused by name, as unknown fields. */
-export class DeeplTranslation {
-  @IsTexts
-  text!: string | string[];
-
+export class DeeplJob {
   @ApiProperty()
   @IsCode
   target_lang!: string;
@@ -31,14 +44,57 @@ export class DeeplTranslation {
   @IsCode
   source_lang?: string;
 
-  @Honours('html')
-  tag_handling?: 'html';
+  @Honours('default', 'more', 'less', 'prefer_more', 'prefer_less')
+  formality?: string;
+
+  @Honours('latency_optimized', 'prefer_quality_optimized')
+  model_type?: string;
+
+  /** Every language is listed anyway. */
+  @IsFlag
+  enable_beta_languages?: Flag;
+}
+
+export class DeeplUpload extends DeeplJob {
+  @IsFile
+  file!: File;
+
+  @Optional({ description: 'Its extension gives the format.' })
+  @MustBe('a string', (value) => typeof value === 'string')
+  filename?: string;
+
+  @Optional({ description: "Only the file's own." })
+  @MustBe('a string', (value) => typeof value === 'string')
+  output_format?: string;
+}
+
+export class DeeplDocumentKey {
+  @MustBe('the key that the upload gave', (value) => typeof value === 'string')
+  document_key!: string;
+}
+
+export class DeeplTranslation extends DeeplJob {
+  @IsTexts
+  text!: string | string[];
+
+  @Honours('html', 'xml')
+  tag_handling?: 'html' | 'xml';
+
+  /** Both are read the same way. */
+  @Honours('v1', 'v2')
+  tag_handling_version?: string;
+
+  @IsTags
+  ignore_tags?: string | string[];
+
+  @IsTags
+  splitting_tags?: string | string[];
+
+  @IsTags
+  non_splitting_tags?: string | string[];
 
   @Honours('1', 'nonewlines', '0')
   split_sentences?: string | number;
-
-  @Honours('default', 'more', 'less', 'prefer_more', 'prefer_less')
-  formality?: string;
 
   @Optional({ description: `Only its first ${MAX_GUIDANCE_CHARACTERS} characters are used.` })
   @MustBe('a string', (value) => typeof value === 'string')
@@ -51,14 +107,10 @@ export class DeeplTranslation {
   )
   custom_instructions?: string | string[];
 
-  @Honours('latency_optimized', 'prefer_quality_optimized')
-  model_type?: string;
-
   /** True forbids corrections of format and false allows them. Fanfold makes none. */
   @IsFlag
   preserve_formatting?: Flag;
 
-  /** It acts on XML alone, which is refused. */
   @IsFlag
   outline_detection?: Flag;
 
@@ -69,9 +121,15 @@ export class DeeplTranslation {
 export class LanguagesV2Query {
   @Honours('source', 'target')
   type?: string;
+
+  @Honours('beta')
+  include?: string;
 }
 
 export class LanguagesV3Query {
+  @Honours('beta')
+  include?: string;
+
   @Honours('translate_text')
   resource?: string;
 }

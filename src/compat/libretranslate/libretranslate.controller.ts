@@ -13,28 +13,25 @@ import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import type { Detection } from '../../documents/detect.js';
-import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
 import { Access } from '../../platform/http/access.js';
 import { assertWithinLimits } from '../../requests/admission/input-limits.js';
 import { TextThreads } from '../../requests/text-threads/text-threads.js';
 import { Deliveries } from '../deliveries.js';
 import { RefusesWith, TakesBody } from '../docs.js';
-import { type Language, Languages } from '../languages.js';
+import { type Language, Languages, nameOf } from '../languages.js';
 import { UNDETECTED } from '../sources.js';
 import { Translator } from '../translator.js';
-import { isAuto, LibreDetection, LibreTranslation } from './libretranslate.dto.js';
+import { isAuto, languagesOf, LibreDetection, LibreTranslation } from './libretranslate.dto.js';
 import { LibreTranslateFilter } from './libretranslate.filter.js';
 import { LibreFields, LibreTranslateGuard } from './libretranslate.guard.js';
+import { FILE_EXTENSIONS } from '../../documents/formats/index.js';
+import { MAX_CHARACTERS } from '../../platform/limits.js';
 
 const NeedsKey = applyDecorators(
   UseGuards(LibreTranslateGuard),
   ApiSecurity('libretranslate'),
   HttpCode(200),
 );
-
-function tagOf(code: string): string {
-  return LIBRETRANSLATE_TAGS.get(code.toLowerCase()) ?? code;
-}
 
 @ApiTags('LibreTranslate')
 @RefusesWith('error')
@@ -56,16 +53,17 @@ export class LibreTranslateController {
   @ApiOkResponse({ description: '`{translatedText}`, and for `auto` also `detectedLanguage`' })
   translate(
     @CurrentCaller() caller: Caller,
-    @LibreFields() { q, source, target, format }: LibreTranslation,
+    @LibreFields() given: LibreTranslation,
     @Res() response: Response,
   ): Promise<void> {
-    const sourceLang = isAuto(source) ? undefined : tagOf(source);
-    const call = { text: [q].flat(), format, sourceLang, targetLang: tagOf(target) };
+    const { q, source, format, alternatives } = given;
+    const call = { text: [q].flat(), format, ...languagesOf(given) };
     const likeQ = (values: unknown[]): unknown => (Array.isArray(q) ? values : values[0]);
     return this.deliveries.deliver(caller.accountId, response, async (delivery) => {
       const translations = await this.translator.translate(caller, call, delivery);
       return {
         translatedText: likeQ(translations.map(({ text }) => text)),
+        ...(Number(alternatives) > 0 && { alternatives: likeQ(translations.map(() => [])) }),
         ...(isAuto(source) && {
           detectedLanguage: likeQ(translations.map(({ detected }) => detected)),
         }),
@@ -83,7 +81,36 @@ export class LibreTranslateController {
     @LibreFields() { q }: LibreDetection,
   ): Promise<Detection[]> {
     assertWithinLimits({ text: q });
-    return [(await this.threads.run(accountId, 'detectLanguage', q, 'text', null)) ?? UNDETECTED];
+    const detect = (among: string[] | null): Promise<Detection | undefined> =>
+      this.threads.run(accountId, 'detectLanguage', q, 'text', among);
+    const found = (await detect(null)) ?? UNDETECTED;
+    // Clients go on to translate from the answer, so it must be a language that is listed.
+    const listed = (await this.languages.list()).map(({ code }) => code);
+    const [first] = listed;
+    if (found === UNDETECTED || first === undefined || listed.includes(found.language))
+      return [found];
+    return [(await detect(listed)) ?? { language: first, confidence: 0 }];
+  }
+
+  @Get('frontend/settings')
+  @ApiOperation({ summary: 'Say what this server supports; it needs no key' })
+  @ApiOkResponse({ description: '`{charLimit, keyRequired, supportedFilesFormat, language, …}`' })
+  async frontendSettings(): Promise<object> {
+    const target =
+      (await this.languages.list()).find(({ targets }) => targets.length > 0)?.targets[0] ?? 'en';
+    return {
+      charLimit: MAX_CHARACTERS,
+      frontendTimeout: 500,
+      apiKeys: true,
+      keyRequired: true,
+      suggestions: false,
+      filesTranslation: true,
+      supportedFilesFormat: FILE_EXTENSIONS,
+      language: {
+        source: { code: 'auto', name: 'Auto Detect' },
+        target: { code: target, name: nameOf(target) },
+      },
+    };
   }
 
   @Get('languages')

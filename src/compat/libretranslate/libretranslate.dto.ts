@@ -1,11 +1,10 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { MustBe } from '../../platform/rules.js';
-import { Honours, isCode, IsCode, IsTexts } from '../rules.js';
+import { Honours, isCode, IsCode, IsFile, IsTexts } from '../rules.js';
+import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
+import { Optional } from '../../platform/http/parameters.js';
 
-export class LibreTranslation {
-  @IsTexts
-  q!: string | string[];
-
+class LibreJob {
   @ApiProperty({ description: 'With `auto`, it is detected for each text.' })
   @MustBe(
     '"auto" or a language code, such as "en" or "pt-BR"',
@@ -16,11 +15,25 @@ export class LibreTranslation {
   @ApiProperty()
   @IsCode
   target!: string;
+}
+
+export class LibreUpload extends LibreJob {
+  @IsFile
+  file!: File;
+}
+
+export class LibreTranslation extends LibreJob {
+  @IsTexts
+  q!: string | string[];
 
   @Honours('text', 'html')
   format?: 'text' | 'html';
 
-  @Honours(0)
+  @Optional({ type: Number, description: 'The list comes back empty.' })
+  @MustBe(
+    'a whole number',
+    (value) => typeof value !== 'object' && /^\d+$/.test(`${value as string}`),
+  )
   alternatives?: string | number;
 }
 
@@ -32,4 +45,12 @@ export class LibreDetection {
 
 export function isAuto(value: unknown): boolean {
   return typeof value === 'string' && value.toLowerCase() === 'auto';
+}
+
+export function languagesOf({ source, target }: LibreJob): {
+  sourceLang?: string;
+  targetLang: string;
+} {
+  const tagOf = (code: string): string => LIBRETRANSLATE_TAGS.get(code.toLowerCase()) ?? code;
+  return { sourceLang: isAuto(source) ? undefined : tagOf(source), targetLang: tagOf(target) };
 }

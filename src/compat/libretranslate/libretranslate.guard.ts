@@ -22,6 +22,8 @@ export const LibreFields = createParamDecorator(
 /** This protocol puts the key in the body, so here the body is read before its sender is known. */
 @Injectable()
 export class LibreTranslateGuard implements CanActivate {
+  protected readonly takesFile: boolean = false;
+
   constructor(
     private readonly keys: KeysService,
     private readonly settings: Settings,
@@ -31,7 +33,9 @@ export class LibreTranslateGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<Read>();
     const inQuery = request.query.api_key;
     if (inQuery) request.caller = await this.identify(request, inQuery);
-    const { api_key: key, ...fields } = await readParameters(request).catch((error: unknown) => {
+    const { api_key: key, ...fields } = await readParameters(request, {
+      file: this.takesFile,
+    }).catch((error: unknown) => {
       if (request.caller || !(error instanceof DomainError) || error.code === 'overloaded') {
         throw error;
       }
@@ -47,4 +51,9 @@ export class LibreTranslateGuard implements CanActivate {
     const deadline = clockStart(request) + this.settings.compatDeadlineMs;
     return byDeadline(deadline, this.keys.identify(key));
   }
+}
+
+@Injectable()
+export class LibreFileGuard extends LibreTranslateGuard {
+  protected override readonly takesFile = true;
 }

@@ -2,6 +2,7 @@ import { AccountMonth } from './account-month.entity.js';
 import { Account } from './account.entity.js';
 import { ApiKey } from './api-key.entity.js';
 import { EngineLimit } from './engine-limit.entity.js';
+import { FilePart } from './file-part.entity.js';
 import { IdempotencyKey } from './idempotency-key.entity.js';
 import { LedgerHead } from './ledger-head.entity.js';
 import { MeteringRecord } from './metering-record.entity.js';
@@ -17,6 +18,7 @@ export const ENTITIES = [
   AccountMonth,
   ApiKey,
   EngineLimit,
+  FilePart,
   IdempotencyKey,
   LedgerHead,
   MeteringRecord,

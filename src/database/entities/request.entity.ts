@@ -66,6 +66,18 @@ export class StoredRequest extends Priced {
   @Column({ type: 'enum', enum: FALLBACKS })
   fallback!: Fallback;
 
+  /** After a segment's last attempt, a result with damaged marks is kept in plainer formatting. */
+  @Column({ name: 'simplifies_marks', type: 'boolean', default: false })
+  simplifiesMarks!: boolean;
+
+  /** Its result, as a file, starts with a byte order mark. */
+  @Column({ type: 'boolean', default: false })
+  bom!: boolean;
+
+  /** Of the secret that opens a file which came by DeepL's or LibreTranslate's route. */
+  @Column({ ...nullable(sha256('file_key')), select: false })
+  fileKey!: Buffer | null;
+
   /** Of the parsed fields, when there is an idempotency key. */
   @Column({ ...nullable(sha256('fingerprint')), select: false })
   fingerprint!: Buffer | null;

@@ -43,8 +43,16 @@ export class Segment {
   @Column({ type: 'mediumtext', nullable: true })
   marks!: string | null;
 
+  /** What a catalogue tells translators about it. */
+  @Column({ type: 'text', nullable: true })
+  note!: string | null;
+
   @Column({ type: 'mediumtext', nullable: true })
   result!: string | null;
+
+  /** The engine damaged its marks, so the result has plainer formatting. */
+  @Column({ type: 'boolean', default: false })
+  simplified!: boolean;
 
   @Column({ name: 'input_characters', type: 'int' })
   inputCharacters!: number;

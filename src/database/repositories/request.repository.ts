@@ -10,12 +10,22 @@ import { pageByCreation } from './page-by-creation.js';
 export interface Scope {
   accountId?: string;
   policy?: Policy;
+  fileKey?: Buffer;
 }
+
+export type CustomerScope = Required<Pick<Scope, 'accountId' | 'policy'>>;
 
 /** What a worker needs to know of a request to run its segments. */
 export type Job = Pick<
   StoredRequest,
-  'id' | 'accountId' | 'format' | 'sourceLang' | 'targetLang' | 'params' | 'guidance'
+  | 'id'
+  | 'accountId'
+  | 'format'
+  | 'sourceLang'
+  | 'targetLang'
+  | 'params'
+  | 'guidance'
+  | 'simplifiesMarks'
 >;
 
 type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> & {
@@ -92,7 +102,7 @@ export class RequestRepository extends Repository {
   findOpen(ids: string[]): Promise<Job[]> {
     return this.sql.query(
       `SELECT id, account_id AS accountId, format, source_lang AS sourceLang,
-         target_lang AS targetLang, params, guidance
+         target_lang AS targetLang, params, guidance, simplifies_marks AS simplifiesMarks
        FROM requests FORCE INDEX (PRIMARY)
        WHERE id IN (:ids) AND status = 'active' AND deadline_at > ${NOW}`,
       { ids },
@@ -188,9 +198,14 @@ export class RequestRepository extends Repository {
   }
 
   /** Puts off a closed request's settlement to `ms` from now, but by an hour at most in all. */
-  async keepReadable(id: string, ms: number): Promise<void> {
+  async keepReadable(id: string, ms: number): Promise<boolean> {
     const until = `LEAST(${fromNow(':ms')}, expires_at + INTERVAL 1 HOUR)`;
-    await this.update([id], `settle_at = GREATEST(settle_at, ${until})`, { ms });
+    return (await this.update([id], `settle_at = GREATEST(settle_at, ${until})`, { ms })) > 0;
+  }
+
+  /** For a delivered request whose result nobody may read again. */
+  async settleSoon(id: string): Promise<void> {
+    await this.update([id], `settle_at = IF(delivered, LEAST(settle_at, ${NOW}), settle_at)`);
   }
 
   markDelivered(ids: string[]): Promise<number> {

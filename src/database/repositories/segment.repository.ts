@@ -12,7 +12,7 @@ type QueueColumn =
   | 'startedAt'
   | 'batchLimit';
 
-export interface SegmentRow extends Omit<Segment, 'requestId' | QueueColumn> {
+export interface SegmentRow extends Omit<Segment, 'requestId' | 'note' | QueueColumn> {
   running: boolean;
   /** The bytes of a result that is left out for its size. `withResults` reads it. */
   omitted: number;
@@ -39,7 +39,7 @@ export interface Tally {
 const OUTSIZED = 'LENGTH(result) > 3 * LENGTH(source) + 200';
 
 /** A segment that waits for a retry is `pending` to everyone but the claim. */
-const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, attempts,
+const ROW_COLUMNS = `index_no AS \`index\`, item, source, marks, attempts, simplified,
   IF(${OUTSIZED}, NULL, result) AS result, IF(${OUTSIZED}, LENGTH(result), 0) AS omitted,
   ${isRunning('s')} AS running, reused_characters AS reusedCharacters,
   IF(status = 'processing' AND lease_token IS NULL, 'pending', status) AS status,

@@ -36,6 +36,10 @@ export const FILE_TYPES = new Map<string, Format>(
   REGISTRY.flatMap((format) => ('mediaType' in format ? [[format.mediaType, format.name]] : [])),
 );
 
+export const FILE_EXTENSIONS = REGISTRY.flatMap(({ extensions }) => [...extensions]).filter(
+  Boolean,
+);
+
 export function formatNamed(name: string): DocumentFormat {
   const format = REGISTRY.find((known) => known.name === name);
   if (!format) throw new Error(`This release does not know the format ${name}. Upgrade it.`);

@@ -1,5 +1,5 @@
 import { splitAtMarks } from '../../documents/marks.js';
-import { EngineJob, IndexedText } from '../engine.js';
+import { EngineBatch, EngineJob, IndexedText } from '../engine.js';
 
 export interface PromptSettings {
   /** The operator's own prompt for a translation. */
@@ -33,7 +33,7 @@ const languageNames = new Intl.DisplayNames('en', { type: 'language' });
  * own, so none of it ever stands beside the instructions.
  */
 export function messagesFor(
-  job: EngineJob,
+  job: EngineJob & Partial<EngineBatch>,
   work: string | IndexedText[],
   { prompt = TRANSLATE, systemRole }: PromptSettings,
 ): Message[] {
@@ -50,7 +50,17 @@ export function messagesFor(
     isBatch && BATCH,
   ];
   const instructions = rules.filter(Boolean).join('\n\n');
-  const reference = JSON.stringify({ context: job.context, before: job.before, after: job.after });
+  const noted = (job.segments ?? []).filter(({ context }) => context !== undefined);
+  const notesById =
+    noted.length > 0
+      ? Object.fromEntries(noted.map(({ index, context }) => [index, context]))
+      : undefined;
+  const reference = JSON.stringify({
+    context: job.context,
+    before: job.before,
+    after: job.after,
+    notesById,
+  });
   return [
     ...(systemRole ? [{ role: 'system' as const, content: instructions }] : told(instructions)),
     ...(reference === '{}' ? [] : told(`${REFERENCE}\n${reference}`)),

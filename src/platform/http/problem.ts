@@ -18,6 +18,7 @@ export const PROBLEM_STATUS: Record<ErrorCode, number> = {
   account_suspended: 403,
   not_found: 404,
   still_active: 409,
+  incomplete: 409,
   settled: 410,
   too_large: 413,
   unsupported_media_type: 415,

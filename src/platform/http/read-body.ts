@@ -5,7 +5,9 @@ import type { Request } from 'express';
 import { DomainError, invalidRequest } from '../errors.js';
 import { assertMemory, holdMemory, releaseMemory } from './memory-budget.js';
 
-const MAX_BODY_MIB = 16;
+export const MAX_BODY_MIB = 16;
+/** Of a zipped file. */
+export const MAX_FILE_MIB = 32;
 /** A sender that sends nothing for this long is refused, which frees what it holds. */
 const STALLED_SENDER_MS = 20_000;
 /** A client that is still sending may miss an early refusal, so it gets this long to finish. */
@@ -37,19 +39,19 @@ export function clockStart(request: Request): number {
 }
 
 /** Reads the body now, and keeps it for the route's own `readBody`. */
-export function peekBody(request: Request): Promise<Buffer> {
-  return (uploadOf(request).body ??= readBody(request));
+export function peekBody(request: Request, maxMib: number): Promise<Buffer> {
+  return (uploadOf(request).body ??= readBody(request, maxMib));
 }
 
 /** Routes read their own body, so that none is buffered before its sender is authenticated. */
-export async function readBody(request: Request): Promise<Buffer> {
+export async function readBody(request: Request, maxMib: number = MAX_BODY_MIB): Promise<Buffer> {
   const upload = uploadOf(request);
   const peeked = upload.body;
   upload.body = undefined;
   if (peeked) return peeked;
   const startedAt = performance.now();
   try {
-    return await collect(request);
+    return await collect(request, maxMib);
   } catch (error) {
     releaseMemory(request);
     request.unpipe().resume();
@@ -62,9 +64,9 @@ export async function readBody(request: Request): Promise<Buffer> {
 }
 
 /** Not Express's parser, which can neither count a body as it arrives nor stop halfway. */
-function collect(request: Request): Promise<Buffer> {
+function collect(request: Request, maxMib: number): Promise<Buffer> {
   const declared = Number(request.get('Content-Length') ?? 0);
-  assertSize(declared);
+  assertSize(declared, maxMib);
   assertMemory(request, declared);
   const source = decoded(request);
   const chunks: Buffer[] = [];
@@ -76,7 +78,7 @@ function collect(request: Request): Promise<Buffer> {
     );
     const take = (chunk: Buffer): void => {
       try {
-        assertSize((size += chunk.length));
+        assertSize((size += chunk.length), maxMib);
         holdMemory(request, chunk.length);
         chunks.push(chunk);
         timer.refresh();
@@ -107,7 +109,7 @@ function decoded(request: Request): Readable {
   throw new DomainError('unsupported_media_type', `Content-Encoding must be one of ${known}.`);
 }
 
-function assertSize(bytes: number): void {
-  if (bytes <= MAX_BODY_MIB * 1024 * 1024) return;
-  throw new DomainError('too_large', `The body is over the limit of ${MAX_BODY_MIB} MiB.`);
+function assertSize(bytes: number, maxMib: number): void {
+  if (bytes <= maxMib * 1024 * 1024) return;
+  throw new DomainError('too_large', `The body is over the limit of ${Math.floor(maxMib)} MiB.`);
 }

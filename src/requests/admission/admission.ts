@@ -69,7 +69,7 @@ export class Admission {
       plan,
       fingerprint: idempotency?.fingerprint ?? null,
       timeAllowedMs: deadline - performance.now(),
-      retentionMs: this.retentionOf(submission, idempotency !== undefined),
+      retentionMs: this.retentionOf(submission, Boolean(idempotency ?? submission.fileKey)),
       maxBacklog: this.settings.maxBacklog,
     };
     return this.commitInTime(draft, plan.segments.length, async (db) => {
@@ -106,6 +106,8 @@ export class Admission {
         format,
         params: JSON.parse(params) as object,
         fallback: resumption.fallback ?? fallback,
+        damagedMarks: first.simplifiesMarks ? 'simplify' : 'fail',
+        bom: first.bom,
       },
       plan: await byDeadline(deadline, this.planner.planResume(first, resumption.engine)),
       fingerprint: null,

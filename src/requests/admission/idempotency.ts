@@ -5,6 +5,8 @@ import { DomainError } from '../../platform/errors.js';
 import { settled } from '../reading/settled.js';
 import type { AdmittedRequest, Fields } from '../submission.js';
 
+import { createHash } from 'node:crypto';
+
 export interface Idempotency {
   accountId: string;
   keyHash: Buffer;
@@ -12,7 +14,12 @@ export interface Idempotency {
 }
 
 export function idempotencyOf(accountId: string, key: string, fields: Fields): Idempotency {
-  return { accountId, keyHash: hashOf(key), fingerprint: hashOf(JSON.stringify(fields, sorted)) };
+  const input =
+    'file' in fields.input
+      ? createHash('sha256').update(fields.input.file).digest('hex')
+      : fields.input;
+  const json = JSON.stringify({ ...fields, input, bom: undefined }, sorted);
+  return { accountId, keyHash: hashOf(key), fingerprint: hashOf(json) };
 }
 
 function sorted(_: string, value: unknown): unknown {

@@ -4,6 +4,8 @@ import { MAX_CHARACTERS, MAX_SEGMENT_CHARACTERS, MAX_SEGMENTS } from '../../plat
 import type { Input } from '../submission.js';
 
 export function assertWithinLimits(input: Input): void {
+  // A zipped file's limits are checked as it is inflated.
+  if ('file' in input) return;
   const [field, value] = 'text' in input ? ['text', input.text] : ['segments', input.segments];
   const strings = typeof value === 'string' ? [value] : value;
   if (strings.length > MAX_SEGMENTS) throw tooLarge(field, MAX_SEGMENTS, 'strings');

@@ -2,19 +2,20 @@ import type { Caller } from '../../accounts/keys.service.js';
 import { checkQuota, reserveQuota } from '../../billing/quota.js';
 import type { Connection } from '../../database/connection.js';
 import type { Priced } from '../../database/entities/price.entity.js';
-import type { Fallback, StoredRequest } from '../../database/entities/request.entity.js';
+import type { StoredRequest } from '../../database/entities/request.entity.js';
 import { DomainError } from '../../platform/errors.js';
 import { enqueue, pendingRow } from '../../segments/enqueue.js';
 import { findRange } from '../../segments/positions.js';
 import { headOfQueue } from '../../segments/probe.js';
 import { enqueueRemainder, type Remainder } from '../../segments/resume.js';
-import type { AdmittedRequest, Terms } from '../submission.js';
+import type { AdmittedRequest, Fields, Terms } from '../submission.js';
 import { assertNotOverloaded } from './overload.js';
 import { charactersOf, type Plan } from './planner.js';
 
 export interface Draft extends Caller, Terms {
   id: string;
-  fields: { format: string; params: object; fallback: Fallback };
+  fields: { format: string; params: object } & Pick<Fields, 'fallback' | 'damagedMarks' | 'bom'>;
+  fileKey?: Buffer;
   plan: Plan;
   fingerprint: Buffer | null;
   timeAllowedMs: number;
@@ -53,6 +54,8 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
     deadlineAt: new Date(reservation.admittedAt.getTime() + draft.deadlineMs),
   };
   await db.requests.insert(request);
+  if (plan.file) await db.fileParts.insert(id, plan.file);
+  if (remainder) await db.fileParts.copy(remainder.firstId, id);
   if (remainder) await enqueueRemainder(db, { id, engine }, remainder, range);
   else await enqueue(db, { id, engine }, plan.segments, range);
   const stored =
@@ -68,6 +71,7 @@ type Placement =
 
 function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
   const { fields, plan, remainder } = draft;
+  const { damagedMarks = plan.file ? 'simplify' : 'fail' } = fields;
   return {
     id: draft.id,
     accountId: draft.accountId,
@@ -81,6 +85,9 @@ function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
     guidance: plan.guidance,
     layout: plan.layout,
     fallback: fields.fallback,
+    simplifiesMarks: damagedMarks === 'simplify',
+    bom: fields.bom ?? false,
+    fileKey: draft.fileKey ?? null,
     fingerprint: draft.fingerprint,
     policy: draft.policy,
     totalSegments: remainder?.total ?? plan.segments.length,

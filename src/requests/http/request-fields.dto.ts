@@ -13,6 +13,7 @@ import {
   PACK_MODES,
   type PackMode,
   type NewlineMode,
+  ANCHOR_MODES,
 } from '../../documents/document.js';
 import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
@@ -23,6 +24,7 @@ import { IsWholeNumber, MustBe } from '../../platform/rules.js';
 import { WHEN_BUSY, type WhenBusy } from '../../platform/settings/settings.js';
 import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
+  DAMAGED_MARKS,
   DEFAULT_DEADLINE_MS,
   DEFAULT_SEGMENT_CHARACTERS,
   MAX_ASYNC_DEADLINE_MS,
@@ -32,9 +34,11 @@ import {
 } from '../submission.js';
 import { countCharacters } from '../../documents/characters.js';
 import { FORMALITIES } from '../../engines/engine.js';
+import { parseList } from '../../platform/settings/env.js';
 
 const MAX_PARAMS_CHARACTERS = 8192;
 const MAX_PARAMS_DEPTH = 32;
+const MAX_NAMES_CHARACTERS = 8000;
 
 const IsLanguage = MustBe(
   'a BCP 47 language tag, such as "en" or "pt-BR"',
@@ -52,6 +56,17 @@ const IsGuidance = MustBe(
     value.isWellFormed() &&
     countCharacters(value) <= MAX_GUIDANCE_CHARACTERS,
 );
+
+/** Names as an array, or as a comma list, which is all that a form or a query can send. */
+export const IsNames = MustBe(
+  `a list of names, of at most ${MAX_NAMES_CHARACTERS} characters in all`,
+  (value) =>
+    (typeof value === 'string' || isStrings(value)) && String(value).length <= MAX_NAMES_CHARACTERS,
+);
+
+export function listOf(names: string | string[] | undefined): string[] | undefined {
+  return parseList(String(names ?? ''));
+}
 
 function isStrings(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -136,6 +151,29 @@ export class RequestOptions {
   pack?: PackMode;
 
   @Optional({
+    type: [String],
+    description: 'The keys of front matter to translate. In a query, a comma list.',
+  })
+  @IsNames
+  frontMatter?: string | string[];
+
+  @Optional({
+    enum: ANCHOR_MODES,
+    default: 'none',
+    description: 'How a translated heading keeps its old id.',
+  })
+  @IsIn(ANCHOR_MODES)
+  anchors?: (typeof ANCHOR_MODES)[number];
+
+  @Optional({
+    enum: DAMAGED_MARKS,
+    description:
+      'With `simplify`, the default for zipped files, the last attempt is kept in plainer formatting.',
+  })
+  @IsIn(DAMAGED_MARKS)
+  damagedMarks?: (typeof DAMAGED_MARKS)[number];
+
+  @Optional({
     enum: FALLBACKS,
     default: 'none',
     description: 'With `source`, the unfinished parts of `text` stay as they came.',
@@ -176,6 +214,12 @@ export class ViewQuery {
   @Optional({ enum: ['full', 'summary'], description: 'A summary has no text and no segments.' })
   @IsIn(['full', 'summary'])
   view?: 'full' | 'summary';
+}
+
+export class FileQuery {
+  @Optional({ enum: FALLBACKS, description: "By default, the request's own." })
+  @IsIn(FALLBACKS)
+  fallback?: Fallback;
 }
 
 export class RequestsQuery extends PageQuery {

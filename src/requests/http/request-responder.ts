@@ -1,16 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Response } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
-import type { Scope } from '../../database/repositories/request.repository.js';
+import type { CustomerScope, Scope } from '../../database/repositories/request.repository.js';
 import { holdMemory } from '../../platform/http/memory-budget.js';
 import type { Answer } from '../reading/answer.js';
 import { RequestReader } from '../reading/request-reader.js';
 import { RequestsService, type Waiter } from '../requests.service.js';
 import type { Resumption, Submission } from '../submission.js';
 import { EventStream, wantsEvents } from './event-stream.js';
-import type { ViewQuery } from './request-fields.dto.js';
+import type { FileQuery, ViewQuery } from './request-fields.dto.js';
 import { sendAnswer } from './send-answer.js';
 import { waiterOn } from './waiter-on.js';
+import { ResultFiles } from '../reading/result-file.js';
+import { sendFile } from './send-file.js';
 
 /** Answers in the way that the caller's headers ask for: later, as a stream, or when it is over. */
 @Injectable()
@@ -18,6 +20,7 @@ export class RequestResponder {
   constructor(
     private readonly requests: RequestsService,
     private readonly reader: RequestReader,
+    private readonly files: ResultFiles,
   ) {}
 
   async submit(caller: Caller, work: Submission | Resumption, response: Response): Promise<void> {
@@ -35,7 +38,7 @@ export class RequestResponder {
   }
 
   async show(
-    scope: Required<Scope>,
+    scope: CustomerScope,
     id: string,
     query: ViewQuery,
     response: Response,
@@ -47,6 +50,12 @@ export class RequestResponder {
     }
     if (query.view === 'summary') return void response.json(await this.reader.summary(scope, id));
     await sendAnswer(response, counted(response, await this.reader.read(scope, id)));
+  }
+
+  async file(scope: Scope, id: string, { fallback }: FileQuery, response: Response): Promise<void> {
+    const answer = await this.reader.read(scope, id);
+    const file = await this.files.of(answer, (bytes) => holdMemory(response.req, bytes), fallback);
+    await sendFile(response, answer, file, id + file.extension);
   }
 
   async cancel(scope: Scope, id: string, response: Response): Promise<void> {

@@ -3,7 +3,7 @@ import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
-import type { Scope } from '../../database/repositories/request.repository.js';
+import type { CustomerScope } from '../../database/repositories/request.repository.js';
 import { Access } from '../../platform/http/access.js';
 import { HttpRequest } from '../../platform/http/body.js';
 import { HasDeadline } from '../../platform/http/deadline.decorator.js';
@@ -14,13 +14,13 @@ import { RequestSummary, RequestView } from '../reading/view.dto.js';
 import { summaryOf } from '../reading/view.js';
 import type { Resumption, Submission } from '../submission.js';
 import { wantsEvents } from './event-stream.js';
-import { RequestsQuery, ViewQuery } from './request-fields.dto.js';
+import { FileQuery, RequestsQuery, ViewQuery } from './request-fields.dto.js';
 import { RequestResponder } from './request-responder.js';
 import { AnswersWithRequest, ResumesRequest, SubmitsRequest } from './requests.docs.js';
 import { peekDeadline, ResumptionReader, SubmissionReader } from './submission-reader.js';
 
 /** Requests billed on delivery are hidden: here, their results could be read for free. */
-function scopeOf({ accountId }: Caller): Required<Scope> {
+function scopeOf({ accountId }: Caller): CustomerScope {
   return { accountId, policy: 'done' };
 }
 
@@ -66,6 +66,20 @@ export class RequestsController {
     @Res() response: Response,
   ): Promise<void> {
     return this.responder.show(scopeOf(caller), id, query, response);
+  }
+
+  @Get(':id/file')
+  @ApiOperation({ summary: 'Fetch the result as a file, in the format that it came in' })
+  @ApiOkResponse({
+    description: 'The file. While it is partial, a 409 unless `fallback` is `source`.',
+  })
+  file(
+    @CurrentCaller() caller: Caller,
+    @Param('id', ID_PARAM) id: string,
+    @Query() query: FileQuery,
+    @Res() response: Response,
+  ): Promise<void> {
+    return this.responder.file(scopeOf(caller), id, query, response);
   }
 
   @Post(':id/resume')

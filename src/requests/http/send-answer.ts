@@ -1,5 +1,6 @@
 import type { Response } from 'express';
 import type { Answer, TextPiece } from '../reading/answer.js';
+import { ResultFile } from '../reading/result-file.js';
 
 /** A reader that takes nothing for this long is cut off. */
 const STALLED_READER_MS = 60_000;
@@ -42,7 +43,7 @@ async function* textJson(pieces: AsyncIterable<TextPiece>): AsyncIterable<string
 }
 
 /** Takes the next chunk only once the reader has had the last. It stops if the reader hangs up. */
-export async function writeAll(response: Response, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeAll(response: Response, chunks: ResultFile['chunks']): Promise<void> {
   for await (const chunk of chunks) {
     if (response.destroyed) return;
     if (response.write(chunk)) continue;

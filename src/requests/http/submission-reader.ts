@@ -1,15 +1,20 @@
-import type { MIMEType } from 'node:util';
 import { Injectable, type PipeTransform, type Type } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
-import { FILE_TYPES } from '../../documents/formats/index.js';
+import { FILE_TYPES, Format, formatNamed, FORMATS } from '../../documents/formats/index.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { byDeadline } from '../../platform/deadline.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { isJson, mediaTypeOf, parseJson, readJson } from '../../platform/http/body.js';
 import { checkFields, checkQuery } from '../../platform/http/fields.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
-import { clockStart, peekBody, readBody } from '../../platform/http/read-body.js';
+import {
+  clockStart,
+  MAX_BODY_MIB,
+  MAX_FILE_MIB,
+  peekBody,
+  readBody,
+} from '../../platform/http/read-body.js';
 import { Settings } from '../../platform/settings/settings.js';
 import {
   DEFAULT_DEADLINE_MS,
@@ -21,16 +26,17 @@ import {
   type Submission,
   type Terms,
 } from '../submission.js';
-import { TextThreads } from '../text-threads/text-threads.js';
-import { NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
+import { listOf, NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
+import { Uploads, Upload } from '../uploads.js';
 
 const MAX_KEY_LENGTH = 255;
+const ANY_FILE = 'application/octet-stream';
 
 /** Reads `POST /v1/requests`: JSON, or a file with the fields in the query string. */
 @Injectable()
 export class SubmissionReader implements PipeTransform {
   constructor(
-    private readonly threads: TextThreads,
+    private readonly uploads: Uploads,
     private readonly settings: Settings,
   ) {}
 
@@ -39,33 +45,48 @@ export class SubmissionReader implements PipeTransform {
     if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {
       throw invalidRequest(`Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
     }
-    const type = mediaTypeOf(request);
-    const given = isJson(type)
-      ? await readJsonFields(NewRequest, request)
-      : await this.readFile(request.caller.accountId, request, type);
+    if (!isJson(mediaTypeOf(request))) return { ...(await this.readFile(request)), idempotencyKey };
+    const given = await readJsonFields(NewRequest, request);
     return { fields: fieldsOf(given), idempotencyKey, ...termsOf(request, given, this.settings) };
   }
 
   private async readFile(
-    accountId: string,
-    request: Request,
-    type: MIMEType | undefined,
-  ): Promise<NewRequest> {
-    const formatOfType = FILE_TYPES.get(type?.essence ?? '');
-    if (formatOfType === undefined) {
+    request: Request & { caller: Caller },
+  ): Promise<Terms & { fields: Fields }> {
+    const type = mediaTypeOf(request);
+    if (!FILE_TYPES.has(type?.essence ?? '') && type?.essence !== ANY_FILE) {
       throw new DomainError(
         'unsupported_media_type',
-        `Content-Type must be application/json, or for a file ${[...FILE_TYPES.keys()].join(', ')}.`,
+        `Content-Type must be application/json, or for a file ${[...FILE_TYPES.keys()].join(', ')}, ` +
+          `or ${ANY_FILE} with format in the query.`,
       );
     }
     const options = checkQuery(RequestOptions, withParams(request.query));
-    const format = options.format ?? formatOfType;
+    const format = formatOfBody(request);
+    if (format === undefined) {
+      throw new DomainError(
+        'unsupported_media_type',
+        `With ${ANY_FILE}, name the file's format in the query, as in ?format=docx.`,
+      );
+    }
     const charset = type?.params.get('charset') ?? undefined;
-    const bytes = await readBody(request);
-    const { deadline } = termsOf(request, options, this.settings);
-    const decoding = this.threads.run(accountId, 'decode', bytes, format, charset);
-    return { ...options, format, text: await byDeadline(deadline, decoding) };
+    const bytes = await readBody(request, maxMibOf(format));
+    const terms = termsOf(request, options, this.settings);
+    const reading = this.uploads.read(request.caller.accountId, bytes, format, charset);
+    return {
+      ...terms,
+      fields: fieldsOf({ ...options, format }, await byDeadline(terms.deadline, reading)),
+    };
   }
+}
+
+function formatOfBody(request: Request): Format | undefined {
+  const named = FORMATS.find((format) => format === request.query.format);
+  return named ?? FILE_TYPES.get(mediaTypeOf(request)?.essence ?? '');
+}
+
+function maxMibOf(format: Format | undefined): number {
+  return format && formatNamed(format).zipped ? MAX_FILE_MIB : MAX_BODY_MIB;
 }
 
 /** Reads `POST /v1/requests/{id}/resume`. */
@@ -83,7 +104,7 @@ export class ResumptionReader implements PipeTransform {
 
 /** The deadline that a call asks for, before its key is known or its fields are checked. */
 export async function peekDeadline(request: Request): Promise<number> {
-  const body = await peekBody(request);
+  const body = await peekBody(request, maxMibOf(formatOfBody(request)));
   const given = isJson(mediaTypeOf(request)) ? parseJson(request, body) : request.query;
   return Number((given as ResumeOptions | null)?.deadlineMs) || DEFAULT_DEADLINE_MS;
 }
@@ -123,12 +144,15 @@ function withParams(query: Request['query']): object {
 }
 
 /** Fills in the defaults. A null field counts as left out. */
-export function fieldsOf(given: NewRequest): Fields {
+export function fieldsOf(given: NewRequest, upload?: Upload): Fields {
   if (given.pack === 'document' && (given.format ?? 'text') !== 'text') {
     throw invalidRequest('pack "document" is for plain text. Send the file with format "text".');
   }
   return {
-    input: inputOf(given),
+    ...(upload ?? { input: inputOf(given) }),
+    frontMatter: listOf(given.frontMatter),
+    anchors: given.anchors ?? undefined,
+    damagedMarks: given.damagedMarks ?? undefined,
     format: given.format ?? 'text',
     sourceLang: canonicalLanguage(given.sourceLang ?? '') ?? null,
     targetLang: canonicalLanguage(given.targetLang ?? '') ?? null,
@@ -145,7 +169,10 @@ export function fieldsOf(given: NewRequest): Fields {
   };
 }
 
-function inputOf({ text, segments }: NewRequest): Input {
+function inputOf({ text, segments, format }: NewRequest): Input {
+  if (format && formatNamed(format).zipped) {
+    throw invalidRequest(`Send a ${format} file as the body itself, with the fields in the query.`);
+  }
   if (text != null && segments == null) return { text };
   if (segments != null && text == null) return { segments };
   throw invalidRequest('Send exactly one of text and segments.');

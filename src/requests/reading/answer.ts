@@ -9,6 +9,9 @@ import { TextThreads } from '../text-threads/text-threads.js';
 import { omittedBytes, PAGE_BYTES, pagesOf, sizeOf } from './pages.js';
 import type { RequestSummary, RequestView, SegmentView } from './view.dto.js';
 import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
+import { StoredRequest } from '../../database/entities/request.entity.js';
+import { SegmentText } from '../../documents/document.js';
+import { formatNamed } from '../../documents/formats/index.js';
 
 /** While an answer is being read, its settlement is put off by this much, again and again. */
 const KEEP_MS = 6000;
@@ -39,20 +42,30 @@ export class Answer {
     this.heldSize = this.size - omittedBytes(rows);
   }
 
+  get request(): StoredRequest {
+    return this.snapshot.request;
+  }
+
   get isLarge(): boolean {
     return this.heldSize < this.size;
   }
 
   get hasText(): boolean {
-    const { layout, fallback } = this.snapshot.request;
-    return layout !== null && (!this.summary.partial || fallback === 'source');
+    return (
+      this.textLayout !== null && (!this.summary.partial || this.request.fallback === 'source')
+    );
   }
 
-  /** All in memory at once. Undefined for input that came as segments, null if parts are missing. */
+  /** All in memory at once. Undefined for segments or a zipped file, and null if parts are missing. */
   async text(): Promise<RequestView['text']> {
-    const { request, rows } = this.snapshot;
-    if (request.layout === null) return undefined;
-    return this.hasText ? this.assemble(request.layout, rows) : null;
+    if (this.textLayout === null) return undefined;
+    return this.hasText ? this.assemble(this.textLayout, this.snapshot.rows) : null;
+  }
+
+  /** All in memory at once, with their marks. */
+  async allSegments(): Promise<(SegmentText & { result: string | null })[]> {
+    const rows = await this.withResults(this.snapshot.rows);
+    return rows.map(({ source, marks, result }) => ({ source, marks, result }));
   }
 
   /** All in memory at once. */
@@ -84,12 +97,16 @@ export class Answer {
   async whileReading(read: () => Promise<void>): Promise<void> {
     if (!this.isLarge) return read();
     const { id } = this.summary;
-    const keeping = new SerialTask('KeepAnswer', () =>
-      this.database.run((db) => db.requests.keepReadable(id, KEEP_MS)),
-    );
+    const keeping = new SerialTask('KeepAnswer', async () => {
+      await this.database.run((db) => db.requests.keepReadable(id, KEEP_MS));
+    });
     keeping.wake();
     const timer = setInterval(() => keeping.wake(), KEEP_MS / 6);
     await read().finally(() => clearInterval(timer));
+  }
+
+  private get textLayout(): string | null {
+    return formatNamed(this.request.format).zipped ? null : this.request.layout;
   }
 
   private async assemble(layout: string, rows: SegmentRow[]): Promise<string | string[]> {
@@ -107,6 +124,10 @@ export class Answer {
       this.database.run((db) => db.segments.withResults(this.summary.id, rows)),
     );
     if (whole.length === rows.length) return whole;
-    throw new DomainError('settled', 'The request was settled while it was being read.');
+    throw settledWhileReading();
   }
+}
+
+export function settledWhileReading(): DomainError {
+  return new DomainError('settled', 'The request was settled while it was being read.');
 }

@@ -42,6 +42,11 @@ export class SegmentView {
 
   @ApiPropertyOptional({ description: 'Taken over from the request that this one resumes.' })
   reused?: boolean;
+
+  @ApiPropertyOptional({
+    description: 'The engine damaged its marks, so its formatting is plainer.',
+  })
+  simplified?: boolean;
 }
 
 class Counts {

@@ -89,6 +89,7 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
     result: row.result === null ? null : plainText(row.result, row.marks),
     attempts: row.attempts,
   };
+  if (row.simplified) view.simplified = true;
   if (row.reusedCharacters !== null) view.reused = true;
   if (row.running && request.status !== 'active') view.running = true;
   if (

@@ -2,8 +2,9 @@ import { decode } from '../../documents/decode.js';
 import { detectLanguage } from '../../documents/detect.js';
 import { DocumentError } from '../../documents/document.js';
 import { split } from '../../documents/split.js';
+import { proseOfFile, splitFile } from '../../documents/zipped.js';
 
-const TASKS = { decode, detectLanguage, split };
+const TASKS = { decode, detectLanguage, proseOfFile, split, splitFile };
 
 export type Tasks = typeof TASKS;
 

@@ -5,9 +5,13 @@ import { DocumentError } from '../../documents/document.js';
 import { KeyedMutex } from '../../platform/keyed-mutex.js';
 import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 
+import type { assembleFile } from '../../documents/zipped.js';
+
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */
 const INLINE_READING = 32_000;
 const INLINE_ASSEMBLY = 128_000;
+/** A small zip can hold a large document. */
+const INFLATING: (keyof Tasks)[] = ['proseOfFile', 'splitFile'];
 /** Reading gives way to the calls in progress. Only Linux sets this for one thread alone. */
 const READING_NICE = process.platform === 'linux' ? 10 : 0;
 
@@ -17,6 +21,7 @@ export class TextThreads {
   private readonly reading = poolOf<Task, Reply>('./text-tasks.js', READING_NICE);
   /** An answer that is due must not wait behind documents that are not even admitted. */
   private readonly assembling = poolOf<unknown[], string | string[]>('./assemble-task.js');
+  private readonly zipping = poolOf<unknown[], Uint8Array>('./assemble-file-task.js');
   private readonly mutex = new KeyedMutex();
 
   /** An account gets one thread at a time, which leaves one for the others. */
@@ -26,7 +31,7 @@ export class TextThreads {
     ...args: Parameters<Tasks[Name]>
   ): Promise<ReturnType<Tasks[Name]>> {
     const reply =
-      sizeOf(args) > INLINE_READING
+      sizeOf(args) > INLINE_READING || INFLATING.includes(name)
         ? await this.mutex.run(accountId, () => this.reading.run({ name, args }))
         : perform({ name, args });
     if ('code' in reply) throw new DocumentError(reply.code, reply.message);
@@ -37,8 +42,12 @@ export class TextThreads {
     return sizeOf(args) > INLINE_ASSEMBLY ? this.assembling.run(args) : assemble(...args);
   }
 
+  assembleFile(...args: Parameters<typeof assembleFile>): Promise<Uint8Array> {
+    return this.zipping.run(args);
+  }
+
   async onApplicationShutdown(): Promise<void> {
-    await Promise.all([this.reading.destroy(), this.assembling.destroy()]);
+    await Promise.all([this.reading, this.assembling, this.zipping].map((pool) => pool.destroy()));
   }
 }
 

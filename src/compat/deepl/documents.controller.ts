@@ -1,0 +1,119 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Controller, HttpCode, Param, Post, Res } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import type { Response } from 'express';
+import { CurrentCaller } from '../../accounts/access.guard.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { formatOfFile } from '../../documents/formats/index.js';
+import { invalidRequest, DomainError } from '../../platform/errors.js';
+import { checkFields } from '../../platform/http/fields.js';
+import { holdMemory } from '../../platform/http/memory-budget.js';
+import { clockStart } from '../../platform/http/read-body.js';
+import { Settings } from '../../platform/settings/settings.js';
+import { ResultFiles } from '../../requests/reading/result-file.js';
+import { RequestSummary } from '../../requests/reading/view.dto.js';
+import { RequestsService } from '../../requests/requests.service.js';
+import { MAX_ASYNC_DEADLINE_MS } from '../../requests/submission.js';
+import { Deliveries } from '../deliveries.js';
+import { TakesFile } from '../docs.js';
+import { Files, accessTo, FileAccess, noSuchFile } from '../files.js';
+import { readParameters } from '../parameters.js';
+import { EngineFailure } from '../refusals.js';
+import { SpeaksDeepl } from './deepl.decorator.js';
+import { DeeplUpload, DeeplDocumentKey } from './deepl.dto.js';
+import { jobOf } from './options.js';
+
+/** The clients sleep 5 s between two questions, so the answer waits a little for a small file. */
+const STATUS_WAIT_MS = 3000;
+const STATUS_POLL_MS = 200;
+
+@SpeaksDeepl
+@Controller('v2/document')
+export class DocumentsController {
+  constructor(
+    private readonly files: Files,
+    private readonly requests: RequestsService,
+    private readonly results: ResultFiles,
+    private readonly deliveries: Deliveries,
+    private readonly settings: Settings,
+  ) {}
+
+  @Post()
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Upload a document; it is billed only if its result is fetched' })
+  @TakesFile(DeeplUpload)
+  @ApiOkResponse({ description: '`{document_id, document_key}`' })
+  async upload(@CurrentCaller() caller: Caller, @Res() response: Response): Promise<void> {
+    const given = checkFields(DeeplUpload, await readParameters(response.req, { file: true }));
+    const name = given.filename ?? given.file.name;
+    if (given.output_format && formatOfFile(`a.${given.output_format}`) !== formatOfFile(name)) {
+      throw invalidRequest("output_format must be the file's own: Fanfold converts no files.");
+    }
+    const { key, work } = await this.files.prepare(caller, given.file, name, jobOf(given));
+    const { summary } = await this.requests.submit(caller, {
+      ...work,
+      async: true,
+      whenBusy: 'queue',
+      deadlineMs: MAX_ASYNC_DEADLINE_MS,
+      deadline: clockStart(response.req) + this.settings.compatDeadlineMs,
+    });
+    response.json({ document_id: accessTo(summary, key).id, document_key: key });
+  }
+
+  @Post(':id')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Ask how far a document is, with its `document_key`' })
+  @ApiOkResponse({ description: '`{document_id, status}`' })
+  async status(
+    @CurrentCaller() { accountId }: Caller,
+    @Param('id') id: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    const access = await this.accessOf(id, accountId, response);
+    const giveUpAt = performance.now() + STATUS_WAIT_MS;
+    let summary = await this.files.summary(access, accountId);
+    while (summary.status === 'active' && performance.now() < giveUpAt) {
+      await sleep(STATUS_POLL_MS);
+      summary = await this.files.summary(access, accountId);
+    }
+    response.json({ document_id: id, ...statusOf(summary) });
+  }
+
+  @Post(':id/result')
+  @HttpCode(200)
+  @ApiOperation({ summary: 'Fetch the translated document, once, with its `document_key`' })
+  @ApiOkResponse({ description: 'The file.' })
+  async result(
+    @CurrentCaller() { accountId }: Caller,
+    @Param('id') id: string,
+    @Res() response: Response,
+  ): Promise<void> {
+    const answer = await this.files.read(await this.accessOf(id, accountId, response), accountId);
+    const { status, error_message } = statusOf(answer.summary);
+    if (error_message) throw new EngineFailure(error_message);
+    if (status !== 'done') throw new DomainError('unavailable', 'The document is not ready yet.');
+    const file = await this.results.of(answer, (bytes) => holdMemory(response.req, bytes));
+    await this.deliveries.deliverFile(answer, file, response);
+  }
+
+  /** A document that has been downloaded is gone. */
+  private async accessOf(id: string, accountId: string, response: Response): Promise<FileAccess> {
+    const { document_key: key } = checkFields(DeeplDocumentKey, await readParameters(response.req));
+    await this.deliveries.caughtUp();
+    if ((await this.files.find({ id, key }, accountId)).delivered) throw noSuchFile();
+    return { id, key };
+  }
+}
+
+interface DocumentStatus {
+  status: 'queued' | 'translating' | 'done' | 'error';
+  billed_characters?: number;
+  error_message?: string;
+}
+
+function statusOf({ status, partial, counts, usage, reason }: RequestSummary): DocumentStatus {
+  if (status === 'active') return { status: counts.done > 0 ? 'translating' : 'queued' };
+  if (!partial) return { status: 'done', billed_characters: usage.inputCharacters };
+  const error_message = `Only ${counts.done} of ${counts.total} segments were translated (${reason}).`;
+  return { status: 'error', error_message };
+}

@@ -1,0 +1,25 @@
+import type { Response } from 'express';
+import { Answer } from '../reading/answer.js';
+import { ResultFile } from '../reading/result-file.js';
+import { writeAll } from './send-answer.js';
+
+/** The file is a user's own, and may be a page: a browser must not run it under our origin. */
+export function setFileHeaders(response: Response, { mediaType }: ResultFile, name: string): void {
+  response.status(200).attachment(name).set({
+    'Content-Type': mediaType,
+    'Content-Security-Policy': 'sandbox',
+    'X-Content-Type-Options': 'nosniff',
+    'Cache-Control': 'no-store',
+  });
+}
+
+export async function sendFile(
+  response: Response,
+  answer: Answer,
+  file: ResultFile,
+  name: string,
+): Promise<void> {
+  setFileHeaders(response, file, name);
+  await answer.whileReading(() => writeAll(response, file.chunks));
+  response.end();
+}

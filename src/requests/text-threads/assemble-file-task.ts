@@ -1,0 +1,5 @@
+import { assembleFile } from '../../documents/zipped.js';
+
+export default function assembleFileTask(args: Parameters<typeof assembleFile>): Uint8Array {
+  return assembleFile(...args);
+}

@@ -1,0 +1,19 @@
+import { Injectable } from '@nestjs/common';
+import { needsBom } from '../documents/encode.js';
+import { Format, formatNamed } from '../documents/formats/index.js';
+import { Fields } from './submission.js';
+import { TextThreads } from './text-threads/text-threads.js';
+
+export type Upload = Pick<Fields, 'input' | 'bom'>;
+
+/** Turns an uploaded file into a request's input. A zipped one stays bytes, and any other is text. */
+@Injectable()
+export class Uploads {
+  constructor(private readonly threads: TextThreads) {}
+
+  async read(accountId: string, bytes: Buffer, format: Format, charset?: string): Promise<Upload> {
+    if (formatNamed(format).zipped) return { input: { file: bytes } };
+    const text = await this.threads.run(accountId, 'decode', bytes, format, charset);
+    return { input: { text }, bom: needsBom(bytes, format) };
+  }
+}
