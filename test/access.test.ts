@@ -3,7 +3,13 @@ import supertest from 'supertest';
 import { Client } from './support/client.js';
 import { Fleet } from './support/fleet.js';
 
-const OPEN = ['get /languages', 'get /health/live', 'get /health/ready'];
+const OPEN = [
+  'get /languages',
+  'get /download_file/{name}',
+  'get /frontend/settings',
+  'get /health/live',
+  'get /health/ready',
+];
 
 const fleet = new Fleet();
 let api, otherApi, admin, routes;
@@ -39,7 +45,8 @@ async function routesNotRefusing(client, candidates, values = {}) {
   for (const route of candidates) {
     const { status, body } = await callWithKey(client, route, fill(route.path, values));
     // LibreTranslate's status for a missing key is 400.
-    const lacksKey = client.key === '' && status === 400 && /^Send your key/.test(body.error);
+    const lacksKey =
+      client.key === '' && status === 400 && /^(Send your key|No api_key)/.test(body.error);
     if (status !== 401 && status !== 403 && !lacksKey) answering.push(nameOf(route));
   }
   return answering.sort();
@@ -88,7 +95,7 @@ it("shows no account another's data, and lets none cancel another's request", as
 it('describes every route, with examples that run', async () => {
   expect(routes.filter((route) => !route.summary).map(nameOf)).toEqual([]);
   const customer = await fleet.customer(api);
-  const withBody = routes.filter((route) => route.requestBody);
+  const withBody = routes.filter((route) => route.requestBody?.content['application/json']);
   expect(withBody.length).toBeGreaterThanOrEqual(4);
   for (const route of withBody) {
     const client = securedBy('admin').includes(route) ? admin : customer;

@@ -106,9 +106,7 @@ export class Sources {
   ): Promise<Detection | undefined> {
     const own = await detect(among && targetLang ? [...among, targetLang] : among);
     if (text.length > SHORT_TEXT) return own;
-    const isTarget = own !== undefined && own.language === baseLanguage(targetLang ?? '');
-    // A caller sends a text to have it translated, so in doubt it is not in the target language.
-    const common = (await detectAll(among)) ?? (isTarget ? await detect(among) : undefined);
+    const common = await detectAll(among);
     const fit = common && (await detect([common.language]));
     return fit && fit.confidence * CLEARLY_BETTER >= (own?.confidence ?? 0) ? fit : own;
   }

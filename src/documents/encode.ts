@@ -6,8 +6,9 @@ const XML_DECLARATION = /^(<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8["'])[^"']*
 /** A result is UTF-8. It gets a BOM if its input had one, or to override a page's own charset. */
 export function needsBom(input: Buffer, format: Format): boolean {
   const head = input.toString('latin1', 0, 8192);
-  const declared = !XML_DECLARATION.test(head) && formatNamed(format).declaredCharset?.(head);
-  return Boolean(getBOMEncoding(input) ?? (declared && !/^utf-?8$/i.test(declared)));
+  // The other formats have their declaration rewritten.
+  const declared = format === 'html' && formatNamed(format).declaredCharset?.(head);
+  return Boolean(getBOMEncoding(input) ?? declared);
 }
 
 /** The start of a result, as it goes into a file. An XML parser would believe the old declaration. */

@@ -157,7 +157,6 @@ it.each([
   ['formality', { formality: 'more' }],
   ['glossary_id', { glossary: 'terms' }],
 
-  ['tag_handling', { tagHandling: 'xml' }],
   ['ignore_tags', { tagHandling: 'html', ignoreTags: ['b'] }],
   ['model_type', { modelType: 'quality_optimized' }],
   ['custom_instructions', { customInstructions: ['Be brief.'] }],

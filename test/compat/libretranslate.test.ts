@@ -76,7 +76,7 @@ describe.each([
 
   it('refuses by name what it cannot do', async () => {
     for (const change of [
-      { alternatives: 3 },
+      { alternatives: 'many' },
       { format: 'xml' },
       { target: 'ko' },
       { source: '' },

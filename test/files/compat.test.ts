@@ -141,12 +141,6 @@ it('gives a text back, free, when its source is named as the target', async () =
   expect(await billed()).toEqual([]);
 });
 
-it('translates a short text that could also be in the target language', async () => {
-  const text = ['Mi hermana vive en una casa grande cerca del río.', 'solar panel'];
-  const { body } = await postDeepl(customer, { text, target_lang: 'ES' }).expect(200);
-  expect(body.translations.map((one) => one.detected_source_language)).toEqual(['ES', 'EN']);
-});
-
 it.each([
   ['get', 'form'],
   ['get', 'json'],

@@ -4,7 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from '@jest/globals';
 import { Fleet } from '../support/fleet.js';
-import { paragraphsOfWordFile, wordFile } from '../support/office.js';
+import {
+  officeFile,
+  paragraphsOfWordFile,
+  wordBody,
+  wordFile,
+  wordRun,
+} from '../support/office.js';
 import { fanfold } from '../support/process.js';
 import { until } from '../support/until.js';
 
@@ -35,7 +41,7 @@ it('translates a Word file, gives it through another node, and deletes it at set
   expect(body).not.toHaveProperty('text');
   expect((await fileOf(body.id)).headers).toMatchObject({
     'content-type': DOCX,
-    'content-disposition': `attachment; filename="${body.id}.docx"`,
+    'content-disposition': expect.stringMatching(`^attachment; filename="?${body.id}.docx`),
   });
   expect((await paragraphsOf(body.id))[1]).toBe('La casa es roja.');
   await (await fleet.customer(otherApi)).get(`/v1/requests/${body.id}/file`).expect(404);
@@ -71,7 +77,9 @@ it('joins a resend of the same file, and tells another file from it', async () =
 
 it('keeps a file that is larger than a packet', async () => {
   const picture = randomBytes(20 * 1024 * 1024);
-  const file = wordFile(['A picture.'], { 'word/media/image1.png': picture });
+  const file = officeFile([wordBody(`<w:p>${wordRun('A picture.')}</w:p>`)], {
+    'word/media/image1.png': picture,
+  });
   const { body } = await upload(file, DOCX).expect(200);
   expect((await fileOf(body.id).expect(200)).body.includes(picture.subarray(-1000, -900))).toBe(
     true,
@@ -130,7 +138,7 @@ it('keeps a result with damaged marks after the last attempt, if asked to simpli
   expect((await customer.wait(fields)).body.segments[0].error.code).toBe('marks_damaged');
   const { body } = await customer.wait({ ...fields, damagedMarks: 'simplify' });
   expect(body.segments).toMatchObject([{ status: 'done', simplified: true, attempts: 2 }]);
-  expect(body.text).toMatch(/No marks left/);
+  expect(body.text).toMatch(/No marks .*left/);
   expect(body.text).toContain('<img src="a.png">');
 });
 

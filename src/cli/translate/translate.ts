@@ -72,7 +72,7 @@ async function uploadOf(
   if (formatNamed(format).zipped) {
     return {
       bytes,
-      contentType: formatNamed(format).mediaType,
+      contentType: 'application/octet-stream',
       fields: { ...fields, instruction, context },
     };
   }

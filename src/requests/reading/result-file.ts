@@ -30,7 +30,7 @@ export class ResultFiles {
   ): Promise<ResultFile> {
     const { id, layout, format, targetLang } = answer.request;
     const { partial, counts } = answer.summary;
-    const { mediaType, extensions, zipped } = formatNamed(format);
+    const { mediaType = 'application/json', extensions, zipped } = formatNamed(format);
     if (layout === null || (!zipped && readLayout(layout).array)) {
       throw invalidRequest('The request came as an array of strings, so its result is no file.');
     }
