@@ -5,7 +5,6 @@ import { join, resolve } from 'node:path';
 import { prepare, root, STOP_SIGNALS } from './prepare.js';
 
 await prepare();
-const { default: which } = await import('which');
 const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
 const { Installer } = await import('../dist/src/cli/local/installer.js');
@@ -68,7 +67,7 @@ try {
 async function provideChromium(installer) {
   const given = installer.env.string('CHROMIUM_PATH');
   if (given !== undefined) {
-    if (which.sync(resolve(given), { nothrow: true })) return given;
+    if (installer.find([resolve(given)]).length > 0) return given;
     throw new SetupError(`CHROMIUM_PATH must be the path of a program, not "${given}"`);
   }
   if (installer.find(CHROMIUM_NAMES).length === 0) {
@@ -79,7 +78,7 @@ async function provideChromium(installer) {
 
 /** gettext's compiler, which checks translated PO files. It is installed if it is missing. */
 async function provideMsgfmt(installer) {
-  const isPresent = () => which.sync('msgfmt', { nothrow: true }) !== null;
+  const isPresent = () => installer.find(['msgfmt']).length > 0;
   if (!isPresent()) {
     await installer.installPackages('gettext', { 'apt-get': ['gettext'], dnf: ['gettext'] });
   }

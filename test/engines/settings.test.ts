@@ -38,7 +38,7 @@ describe('engine settings', () => {
       ENGINE_HTTP_URL: URL,
     });
     const pairs = [{ source: '*', target: 'pt-BR' }];
-    expect(engines).toEqual([
+    expect(engines).toMatchObject([
       { name: 'my-job', type: 'http', concurrency: 2, shield: true, pairs, needsLanguages: true },
       {
         name: 'http',

@@ -29,11 +29,8 @@ export class LibreTranslation extends LibreJob {
   @Honours('text', 'html')
   format?: 'text' | 'html';
 
-  @Optional({ type: Number, description: 'The list comes back empty.' })
-  @MustBe(
-    'a whole number',
-    (value) => typeof value !== 'object' && /^\d+$/.test(`${value as string}`),
-  )
+  /** The list comes back empty. */
+  @Honours(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)
   alternatives?: string | number;
 }
 

@@ -1,5 +1,5 @@
 import { type DocumentFormat, escapingWith } from './format.js';
-import { toReference } from './html/index.js';
+import { toReference } from './html/escape.js';
 import { subtitleReader } from './subtitles.js';
 
 export const vtt = {

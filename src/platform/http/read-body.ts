@@ -3,11 +3,11 @@ import { finished } from 'node:stream/promises';
 import { createBrotliDecompress, createGunzip, createInflate } from 'node:zlib';
 import type { Request } from 'express';
 import { DomainError, invalidRequest } from '../errors.js';
+import { MAX_ZIP_BYTES } from '../limits.js';
 import { assertMemory, holdMemory, releaseMemory } from './memory-budget.js';
 
 export const MAX_BODY_MIB = 16;
-/** Of a zipped file. */
-export const MAX_FILE_MIB = 32;
+export const MAX_FILE_MIB = MAX_ZIP_BYTES / 2 ** 20;
 /** A sender that sends nothing for this long is refused, which frees what it holds. */
 const STALLED_SENDER_MS = 20_000;
 /** A client that is still sending may miss an early refusal, so it gets this long to finish. */

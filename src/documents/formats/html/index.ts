@@ -1,12 +1,6 @@
 import { type DocumentFormat, escapingWith } from '../format.js';
+import { escapeHtml } from './escape.js';
 
-const MARKUP = {
-  html: /[&<>]/g,
-  // All but the first five matter where the tag is inside Markdown.
-  attribute: /[&<>"'|`]|^[-+*=#~_:]|(?<=^\d+)[.)](?= |$)/g,
-  'bare-attribute': /[&<>"'|`=\s]/g,
-};
-const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const CHARSET =
   /<(?:meta\s[^<>]{0,200}?charset|\?xml\s[^<>]{0,50}?encoding)\s*=\s*["']?([\w:.-]+)/i;
 
@@ -23,11 +17,3 @@ export const html = {
   },
   hasLongPreamble: true,
 } as const satisfies DocumentFormat;
-
-export function escapeHtml(text: string, context = 'html'): string {
-  return text.replace(MARKUP[context as keyof typeof MARKUP], toReference);
-}
-
-export function toReference(character: string): string {
-  return NAMED[character] ?? `&#${character.charCodeAt(0)};`;
-}

@@ -1,7 +1,7 @@
 import type { Token } from '../../passage.js';
 import { baseLanguage, isRightToLeft } from '../../scripts.js';
 import { NOT_PROSE } from './elements.js';
-import { escapeHtml } from './index.js';
+import { escapeHtml } from './escape.js';
 import type { Attribute, StartTag } from './tags.js';
 
 /** Gives a page the `lang` and `dir` of the target language. */

@@ -1,5 +1,5 @@
 import type { Piece } from '../format.js';
-import { escapeHtml, toReference } from '../html/index.js';
+import { escapeHtml, toReference } from '../html/escape.js';
 import { FRONT_MATTER } from './front-matter/write.js';
 
 interface Surroundings {
