@@ -1,31 +1,29 @@
 const SHARE = { calm: 0.7, overloaded: 0.3 };
-/** With this part of the latest requests refused, the engine counts as fully overloaded. */
-const OVERLOADED_AT = 0.2;
-/** The weight of the latest request, and how soon the earlier ones fade if no more come. */
-const WEIGHT = 0.05;
-const FADE_MS = 30_000;
+/** With so many other accounts refused lately, the engine counts as fully overloaded. */
+const CROWD = 4;
+const LATELY_MS = 15_000;
 
 /**
  * How much of a request's spare time the work ahead of it may take. The rest is for other accounts'
- * later requests, which are positioned ahead of it. In an overload there are many of those, and a
- * short queue keeps the slots just as busy. So the share shrinks while this node refuses requests.
+ * later requests, which are positioned ahead of it. So the share shrinks while this node refuses
+ * many accounts. One account that floods changes nothing for the others.
  */
 class Margin {
-  private refused = 0;
-  private recordedAt = 0;
+  /** When each of the latest accounts was refused, the oldest first. */
+  private readonly refusedAt = new Map<string, number>();
 
-  get share(): number {
-    const overload = Math.min(this.refusedLately / OVERLOADED_AT, 1);
+  shareFor(accountId: string): number {
+    const since = performance.now() - LATELY_MS;
+    const others = [...this.refusedAt].filter(([id, at]) => id !== accountId && at > since).length;
+    const overload = Math.min(Math.max(others - 1, 0) / (CROWD - 1), 1);
     return SHARE.calm - overload * (SHARE.calm - SHARE.overloaded);
   }
 
-  record(refused: boolean): void {
-    this.refused = (1 - WEIGHT) * this.refusedLately + (refused ? WEIGHT : 0);
-    this.recordedAt = performance.now();
-  }
-
-  private get refusedLately(): number {
-    return this.refused * Math.exp((this.recordedAt - performance.now()) / FADE_MS);
+  refused(accountId: string): void {
+    this.refusedAt.delete(accountId);
+    this.refusedAt.set(accountId, performance.now());
+    const [oldest = ''] = this.refusedAt.keys();
+    if (this.refusedAt.size > CROWD + 1) this.refusedAt.delete(oldest);
   }
 }
 

@@ -5,6 +5,7 @@ import { countAhead } from '../../segments/probe.js';
 import { marginOf } from './margin.js';
 
 interface Candidate {
+  accountId: string;
   segments: number;
   lastPosition: number;
   /** On this process's monotonic clock. */
@@ -20,7 +21,7 @@ interface Candidate {
 export async function assertNotOverloaded(
   db: Connection,
   { name, slots, segmentsPerSecond, callMs }: ListedEngine,
-  { segments, lastPosition, deadline, timeAllowedMs }: Candidate,
+  { accountId, segments, lastPosition, deadline, timeAllowedMs }: Candidate,
 ): Promise<void> {
   // With no worker or no measurement there is nothing to judge by, and fleets scale from zero.
   if (!slots || !segmentsPerSecond || callMs === null || segments === 0) return;
@@ -32,11 +33,11 @@ export async function assertNotOverloaded(
   // One that only the rate makes too large is still admitted to an empty queue.
   const spareMs = aloneMs > timeAllowedMs ? 0 : deadline - performance.now() - aloneMs;
   const margin = marginOf(name);
-  const allowed = Math.floor(((margin.share * spareMs) / 1000) * segmentsPerSecond);
+  const allowed = Math.floor(((margin.shareFor(accountId) * spareMs) / 1000) * segmentsPerSecond);
   // Counted to twice the allowance, which is enough to say when to come back.
   const ahead = await countAhead(db, name, lastPosition, 2 * Math.max(allowed, 0) + 1);
-  margin.record(ahead > allowed);
   if (ahead <= allowed) return;
+  margin.refused(accountId);
   const retryAfterSeconds = Math.ceil((ahead - allowed) / segmentsPerSecond);
   throw new DomainError(
     'overloaded',

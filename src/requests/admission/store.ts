@@ -42,7 +42,7 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
   const queued = remainder?.unfinished ?? plan.segments.length;
   const range = findRange(queued, await headOfQueue(db, engine), onEngine);
   if (draft.whenBusy === 'refuse')
-    await assertNotOverloaded(db, plan.engine, { ...range, deadline, timeAllowedMs });
+    await assertNotOverloaded(db, plan.engine, { ...range, accountId, deadline, timeAllowedMs });
 
   const request: StoredRequest = {
     ...rowOf(draft),
