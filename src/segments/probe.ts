@@ -1,6 +1,6 @@
 import { queueEnd } from '../database/conditions.js';
 import type { Connection } from '../database/connection.js';
-import { Binds } from '../database/sql.js';
+import { Binds, NOW } from '../database/sql.js';
 import { type ClaimFilter, isExpired } from './take-over.js';
 
 /** Bounds the size of a claim's statements when an engine has thousands of slots. */
@@ -27,12 +27,19 @@ export async function probe(db: Connection, filters: ClaimFilter[]): Promise<Map
   return new Map(found.map(({ engine, pending }) => [engine, Number(pending)]));
 }
 
-/** The first position in an engine's queue. That of an empty one lies past the running requests. */
+/**
+ * The first position in an engine's queue. That of an empty one lies just past the work that has
+ * run. Dropped segments do not count, so two admissions on either side of a sweep agree on it.
+ */
 export async function headOfQueue(db: Connection, engine: string): Promise<number> {
   const [{ head }] = await db.query<[{ head: string }]>(
-    `SELECT COALESCE(
-       (${pendingPositions(':engine')} ORDER BY place LIMIT 1), ${queueEnd(':engine')} + 1, 0
-     ) AS head`,
+    `SELECT COALESCE((${pendingPositions(':engine')} ORDER BY place LIMIT 1), GREATEST(
+       COALESCE((SELECT place + 1 FROM segments FORCE INDEX (queue)
+         WHERE engine = :engine AND status = 'done' ORDER BY lease_until DESC, place DESC LIMIT 1), 0),
+       COALESCE((SELECT last_place + 1 FROM requests FORCE INDEX (line_end)
+         WHERE engine = :engine AND swept = 0 AND status = 'active' AND deadline_at > ${NOW}
+         ORDER BY last_place DESC LIMIT 1), 0)
+     )) AS head`,
     { engine },
   );
   return Number(head);

@@ -52,7 +52,8 @@ export async function enqueueRemainder(
     `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, result, simplified,
        place, status, lease_token, input_characters, reused_characters)
      SELECT :id, index_no, item, :engine, source, marks, note, result, simplified,
-       :firstPosition + (index_no - :low) * (:lastPosition - :firstPosition) DIV GREATEST(:high - :low, 1),
+       :firstPosition + IF(${DONE}, 0, index_no - :low) * (:lastPosition - :firstPosition)
+         DIV GREATEST(:high - :low, 1),
        CASE WHEN ${DONE} THEN 'done' WHEN ${LEASED} THEN 'processing' ELSE 'pending' END,
        IF(${LEASED}, request_id, NULL),
        IF(${reused}, 0, ${CHARACTERS}), IF(${reused}, ${CHARACTERS}, NULL)

@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
 import { claim } from '../../src/segments/claim.js';
-import { probe } from '../../src/segments/probe.js';
+import { dropWaiting } from '../../src/segments/cancel.js';
+import { headOfQueue, probe } from '../../src/segments/probe.js';
 import { Core, gate, ORDER } from '../support/core.js';
 import { times } from '../support/until.js';
 
@@ -61,6 +62,22 @@ it('reads as few rows with 200,000 unsettled rows as with none', async () => {
   expect(withNone.busy).toBeGreaterThanOrEqual(10);
   expect(withNone.busy).toBeLessThan(50);
 }, 180_000);
+
+it('keeps the head of the queue where it is while a closed request is swept', async () => {
+  const head = () => core.database.run((db) => headOfQueue(db, 'test'));
+  const id = await core.admit(100);
+  await core.finish(await core.claim(10));
+  await core.closer.close(id, 'cancelled');
+  const before = await head();
+  await dropWaiting(core.database, id);
+  expect(await head()).toBe(before);
+  await core.closer.catchUp();
+  expect(await head()).toBe(before);
+
+  await core.completed(2000);
+  await core.rowsRead((db) => headOfQueue(db, 'test'));
+  expect(await core.rowsRead((db) => headOfQueue(db, 'test'))).toBeLessThan(10);
+});
 
 it('polls a large request without reading its segments', async () => {
   const id = await core.admit(2000);
