@@ -2,7 +2,6 @@ import { ApiProperty } from '@nestjs/swagger';
 import { MustBe } from '../../platform/rules.js';
 import { Honours, isCode, IsCode, IsFile, IsTexts } from '../rules.js';
 import { LIBRETRANSLATE_TAGS } from '../../engines/languages.js';
-import { Optional } from '../../platform/http/parameters.js';
 
 class LibreJob {
   @ApiProperty({ description: 'With `auto`, it is detected for each text.' })
