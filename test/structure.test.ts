@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { expect, it } from '@jest/globals';
 import ts from 'typescript';
 import { Fleet } from './support/fleet.js';
+import { THIS_CHECKOUT } from './support/process.js';
 
 function importsOf(file) {
   return ts
@@ -33,7 +34,7 @@ it.each([
 ])('as %s, loads %s and nothing of the other roles', async (role, own, others) => {
   const fleet = await new Fleet().open();
   try {
-    const node = await fleet.start(role, { NODE_DEBUG: 'esm' });
+    const node = await fleet.start(role, { NODE_DEBUG: 'esm' }, { root: THIS_CHECKOUT });
     await node.stop();
     const loaded = [...new Set(node.stderr.match(/(?<=Storing )file:\S+/g))];
     expect(loaded).toContainEqual(expect.stringContaining(own));

@@ -97,10 +97,17 @@ it('answers a missed deadline with a 503 that holds no translation, and bills no
   const customer = (await fleet.customer(api)).via(hasty);
   fleet.engine.hold(({ text }) => text === 'Slow');
   const texts = ['Quick', 'Slow'];
-  const [deepl, libre] = await Promise.all([
-    postDeepl(customer, { text: texts, source_lang: 'en', target_lang: 'it' }).expect(503),
-    postLibre(customer, '/translate', { q: texts, source: 'en', target: 'it' }).expect(503),
-  ]);
+  // One after the other, since the second could be refused for the work of the first.
+  const deepl = await postDeepl(customer, {
+    text: texts,
+    source_lang: 'en',
+    target_lang: 'it',
+  }).expect(503);
+  const libre = await postLibre(customer, '/translate', {
+    q: texts,
+    source: 'en',
+    target: 'it',
+  }).expect(503);
   const cause = expect.stringMatching(/^Only [01] of 2 segments/);
   expect([deepl.body, libre.body]).toEqual([{ message: cause }, { error: cause }]);
   expect(deepl.headers['retry-after']).toBe('1');

@@ -89,13 +89,20 @@ it('keeps a file that is larger than a packet', async () => {
 it.each([
   ['a PDF', Buffer.from('%PDF-1.7\n'), DOCX, 400, /PDF/],
   ['a file that is cut short', LETTER.subarray(0, -30), DOCX, 400, /cut short/],
-  ['a file over the limit', Buffer.alloc(33 * 1024 * 1024), DOCX, 413, /32 MiB/],
+
   ['a file of no named format', LETTER, ANY, 415, /format/],
   ['a zipped format in JSON', '{"text": "a", "format": "docx"}', 'json', 400, /as the body/],
 ])('refuses %s by its cause, and stores nothing', async (_, file, type, status, cause) => {
   const stored = await customer.usage();
   expect((await upload(file, type).expect(status)).body.detail).toMatch(cause);
   expect((await customer.usage()).requests).toBe(stored.requests);
+});
+
+it('refuses a file over the limit by its length, before it has come', async () => {
+  const { body } = await upload(LETTER, DOCX)
+    .set('Content-Length', 33 * 2 ** 20)
+    .expect(413);
+  expect(body.detail).toMatch(/32 MiB/);
 });
 
 it('gives a catalogue back in the style that it was saved in, and its notes to the engine', async () => {

@@ -5,13 +5,13 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { until } from './until.js';
 
-const THIS_CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
+export const THIS_CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
 export type Environment = Record<string, string | number | undefined>;
 
 export interface FanfoldOptions {
   cwd?: string;
-  /** The built checkout whose `bin/fanfold.js` runs. By default, this one. */
+  /** The built checkout whose `bin/fanfold.js` runs. By default this one, from the tests' bundle. */
   root?: string;
   /** Options for Node itself, such as `--cpu-prof`. */
   nodeArgs?: string[];
@@ -101,8 +101,10 @@ export class FanfoldProcess extends TestProcess {
   url!: string;
 
   constructor(args: string[], env?: Environment, options: FanfoldOptions = {}) {
-    const { cwd, root = THIS_CHECKOUT, nodeArgs = [] } = options;
-    super(process.execPath, [...nodeArgs, join(root, 'bin/fanfold.js'), ...args], env, cwd);
+    const { cwd, root, nodeArgs = [] } = options;
+    const command =
+      (!root && process.env.TEST_COMMAND) || join(root ?? THIS_CHECKOUT, 'bin/fanfold.js');
+    super(process.execPath, [...nodeArgs, command, ...args], env, cwd);
   }
 
   async serving() {
