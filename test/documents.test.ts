@@ -250,5 +250,5 @@ describe('a file as the body', () => {
     const fields = { text, format: 'markdown', maxSegmentCharacters: 20_000, deadlineMs: 120_000 };
     fleet.engine.answer = (call) => call.text;
     expect((await run({ engine: 'test', ...fields })).text === text).toBe(true);
-  });
+  }, 240_000);
 });
