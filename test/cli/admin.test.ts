@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, jest } from '@jest/globals';
 import { Client } from '../support/client.js';
 import { Fleet } from '../support/fleet.js';
-import { fanfold, FanfoldProcess } from '../support/process.js';
+import { fanfold, FanfoldProcess, THIS_CHECKOUT } from '../support/process.js';
 import { fillLedger } from './fill-ledger.js';
 
 // A test starts up to five commands, which is slow on a loaded machine.
@@ -151,7 +151,11 @@ it('says where it looked when there is no database', async () => {
 });
 
 it('prints help without loading a library other than its parser', async () => {
-  const { code, stdout, stderr } = await fanfold(['--help'], { NODE_DEBUG: 'esm' });
+  const { code, stdout, stderr } = await fanfold(
+    ['--help'],
+    { NODE_DEBUG: 'esm' },
+    { root: THIS_CHECKOUT },
+  );
   expect(code).toBe(0);
   expect(stdout).toMatch(/translate[^]*migrate[^]*accounts[^]*keys[^]*prices[^]*usage[^]*audit/);
   expect(new Set(stderr.match(/(?<=Storing file:.*node_modules\/)[^/]+/g))).toEqual(
