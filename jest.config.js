@@ -12,6 +12,12 @@ export default {
   maxWorkers: '100%',
   projects: [
     { ...typescript, displayName: 'unit', roots: ['src'], testRegex: '\\.spec\\.ts$' },
-    { ...typescript, displayName: 'e2e', roots: ['test'], testRegex: '\\.test\\.ts$' },
+    {
+      ...typescript,
+      displayName: 'e2e',
+      globalSetup: './test/support/bundle.js',
+      roots: ['test'],
+      testRegex: '\\.test\\.ts$',
+    },
   ],
 };

@@ -5,7 +5,6 @@ import { join, resolve } from 'node:path';
 import { prepare, root, STOP_SIGNALS } from './prepare.js';
 
 await prepare();
-const { bundle } = await import('./bundle.js');
 const { SetupError } = await import('../dist/src/platform/settings/env.js');
 const { APERTIUM_COMMAND, provideApertium } = await import('../dist/src/cli/local/apertium.js');
 const { Installer } = await import('../dist/src/cli/local/installer.js');
@@ -51,7 +50,6 @@ try {
   process.exitCode = await jest({
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
     TEST_DATABASE_URL: url,
-    TEST_COMMAND: await bundle(scratch),
     MYSQLD_PATH: mysqld.path,
     CHROMIUM_PATH: chromium,
     TMPDIR: scratch,

@@ -3,11 +3,12 @@
 // The tests of `npm start`, of `fanfold up` and of the package run the files themselves.
 import fs from 'node:fs';
 import { builtinModules, createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { build } from 'esbuild';
-import { root } from './prepare.js';
+import { root } from '../../scripts/prepare.js';
 
 const PACKAGE = join(root, 'package.json');
 
@@ -56,8 +57,9 @@ const asScript = {
   },
 };
 
-/** Writes into `folder`, and returns the file that runs as `bin/fanfold.js` does. */
-export async function bundle(folder) {
+/** Jest's global setup. `TEST_COMMAND` names a file that runs as `bin/fanfold.js` does. */
+export default async function bundle() {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'bundle-'));
   const { outputFiles } = await build({
     stdin: { contents: ENTRY, resolveDir: join(root, 'dist/src') },
     bundle: true,
@@ -75,6 +77,6 @@ export async function bundle(folder) {
   await script.runInThisContext()(createRequire(PACKAGE), undefined, true);
   fs.writeFileSync(filename, source);
   fs.writeFileSync(`${filename}.cache`, script.createCachedData());
-  fs.writeFileSync(join(folder, 'launch.cjs'), LAUNCHER);
-  return join(folder, 'launch.cjs');
+  process.env.TEST_COMMAND = join(folder, 'launch.cjs');
+  fs.writeFileSync(process.env.TEST_COMMAND, LAUNCHER);
 }
