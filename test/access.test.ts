@@ -95,6 +95,8 @@ it("shows no account another's data, and lets none cancel another's request", as
 it('describes every route, with examples that run', async () => {
   expect(routes.filter((route) => !route.summary).map(nameOf)).toEqual([]);
   const customer = await fleet.customer(api);
+  const terms = { name: 'Terms', sourceLang: 'en', targetLang: 'es', entries: [] };
+  const { body: glossary } = await customer.post('/v1/glossaries', terms).expect(201);
   const withBody = routes.filter((route) => route.requestBody?.content['application/json']);
   expect(withBody.length).toBeGreaterThanOrEqual(4);
   for (const route of withBody) {
@@ -102,9 +104,10 @@ it('describes every route, with examples that run', async () => {
     for (const { value } of Object.values(route.requestBody.content['application/json'].examples)) {
       const closed = async () =>
         (await customer.wait({ segments: ['one'], engine: 'test' })).body.id;
-      const id = route.path.endsWith('/resume') ? await closed() : customer.accountId;
-      const path = fill(route.path, { id });
-      const { ok, body } = await callWithKey(client, route, path, value);
+      let id = route.path.includes('glossaries') ? glossary.id : customer.accountId;
+      if (route.path.endsWith('/resume')) id = await closed();
+      const fields = value.accountId ? { ...value, accountId: id } : value;
+      const { ok, body } = await callWithKey(client, route, fill(route.path, { id }), fields);
       expect([nameOf(route), ok, body.partial ?? false]).toEqual([nameOf(route), true, false]);
     }
   }

@@ -13,6 +13,8 @@ const USUAL = [
   'admission',
   'split',
   'book',
+  'glossary',
+  'reuse',
   'export',
 ];
 const PRESSURE = [

@@ -6,7 +6,7 @@ import { Access } from '../platform/http/access.js';
 import { JsonBody } from '../platform/http/body.js';
 import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
 import { ID_PARAM } from '../platform/http/parameters.js';
-import { AccountChanges, IssuedKey, NewAccount } from './accounts.dto.js';
+import { AccountChanges, IssuedKey, NewAccount, NewKey } from './accounts.dto.js';
 import { AccountsService } from './accounts.service.js';
 import { KeysService } from './keys.service.js';
 
@@ -42,7 +42,7 @@ export class AccountsController {
   }
 
   @Patch(':id')
-  @ApiOperation({ summary: 'Rename an account, change its limits or suspend it' })
+  @ApiOperation({ summary: 'Rename an account, change its plan or suspend it' })
   @ApiBody({
     type: AccountChanges,
     examples: { quota: { value: { monthlyCharacterLimit: 5_000_000 } } },
@@ -54,9 +54,10 @@ export class AccountsController {
 
   @Post(':id/keys')
   @ApiOperation({ summary: 'Issue a key' })
+  @ApiBody({ type: NewKey, required: false, examples: { named: { value: { name: 'Web shop' } } } })
   @ApiCreatedResponse({ type: IssuedKey })
-  issueKey(@Param('id', ID_PARAM) id: string): Promise<IssuedKey> {
-    return this.keys.issue(id);
+  issueKey(@Param('id', ID_PARAM) id: string, @JsonBody() fields: NewKey): Promise<IssuedKey> {
+    return this.keys.issue(id, fields);
   }
 
   @Get(':id/keys')

@@ -1,15 +1,14 @@
 import { applyDecorators } from '@nestjs/common';
-import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger';
-import { IsBoolean, ValidateIf } from 'class-validator';
+import { ApiProperty, ApiPropertyOptional, IntersectionType } from '@nestjs/swagger';
+import { IsBoolean, isISO8601, ValidateIf } from 'class-validator';
 import { ApiKey } from '../database/entities/api-key.entity.js';
+import { isEngineName } from '../engines/engine.js';
+import { PageQuery } from '../platform/http/paging.js';
 import { Optional } from '../platform/http/parameters.js';
-import { IsWholeNumber, MustBe } from '../platform/rules.js';
+import { isId, IsText, IsWholeNumber, MustBe } from '../platform/rules.js';
 
-const IsName = MustBe(
-  'a string of 1 to 200 characters',
-  (value) =>
-    typeof value === 'string' && !!value.trim() && value.length <= 200 && value.isWellFormed(),
-);
+const IsName = IsText(200);
+const MAX_ENGINES = 200;
 
 /** May be left out, but has no "none" that null could stand for. */
 const IfGiven = applyDecorators(
@@ -30,6 +29,25 @@ class AccountLimits {
   @Optional({ type: Number, nullable: true, example: 600, description: 'Null for no limit.' })
   @IsWholeNumber(1, 1_000_000_000)
   requestsPerMinute?: number | null;
+
+  @IfGiven
+  @IsWholeNumber(0, 3650)
+  @ApiPropertyOptional({
+    default: 0,
+    description: 'How long its billed results are kept for reuse.',
+  })
+  memoryDays?: number;
+
+  @Optional({ type: [String], nullable: true, description: 'Those that it may use. Null for all.' })
+  @MustBe(
+    `a list of up to ${MAX_ENGINES} engines' names, in lower case`,
+    (value) => Array.isArray(value) && value.length <= MAX_ENGINES && value.every(isEngineName),
+  )
+  engines?: string[] | null;
+
+  @Optional({ type: String, nullable: true, description: 'Goes before DEFAULT_ENGINE.' })
+  @MustBe("an engine's name, in lower case", isEngineName)
+  defaultEngine?: string | null;
 }
 
 export class NewAccount extends AccountLimits {
@@ -48,6 +66,29 @@ export class AccountChanges extends AccountLimits {
   @ApiPropertyOptional({ example: false })
   suspended?: boolean;
 }
+
+export class NewKey {
+  @Optional({ example: 'Web shop' })
+  @IsName
+  name?: string;
+
+  @Optional({ format: 'date-time', description: 'With a zone. A date alone is its start in UTC.' })
+  @MustBe(
+    'a time such as 2027-01-31T12:00:00Z, or a date',
+    (value) =>
+      isISO8601(value, { strict: true }) &&
+      /^[2-8]\d{3}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d))?$/.test(String(value)),
+  )
+  expiresAt?: string;
+}
+
+export class OneAccount {
+  @Optional({ format: 'uuid', description: 'Every account, if left out.' })
+  @MustBe("an account's id", isId)
+  accountId?: string;
+}
+
+export class AccountPageQuery extends IntersectionType(PageQuery, OneAccount) {}
 
 export class IssuedKey extends ApiKey {
   @ApiProperty({ description: 'Shown this once; only its hash is stored.' })

@@ -3,10 +3,11 @@ import { APP_GUARD } from '@nestjs/core';
 import { AccessGuard } from './access.guard.js';
 import { AccountsController } from './accounts.controller.js';
 import { AccountsService } from './accounts.service.js';
+import { ChangesController } from './changes.controller.js';
 import { KeysService } from './keys.service.js';
 
 @Module({
-  controllers: [AccountsController],
+  controllers: [AccountsController, ChangesController],
   providers: [AccountsService, KeysService, { provide: APP_GUARD, useClass: AccessGuard }],
   exports: [KeysService],
 })

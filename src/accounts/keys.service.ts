@@ -1,30 +1,47 @@
-import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { randomBytes } from 'node:crypto';
 import { v7 as newId } from 'uuid';
 import { Database } from '../database/database.js';
+import { Account } from '../database/entities/account.entity.js';
 import type { ApiKey } from '../database/entities/api-key.entity.js';
-import { DomainError } from '../platform/errors.js';
+import { DomainError, invalidRequest } from '../platform/errors.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
 import type { IssuedKey } from './accounts.dto.js';
+import { NewKey } from './accounts.dto.js';
 import { hashOf } from './secrets.js';
 
 const PREFIX_LENGTH = 8;
 
+/** A key's last use is written this often at most. */
+const LAST_USE_MS = 60_000;
+
 export interface Caller {
   accountId: string;
   keyId: string;
+  /** Read with the key, so that an account's plan costs no statement of its own. */
+  account: Pick<Account, 'engines' | 'defaultEngine' | 'memoryDays'>;
 }
 
 @Injectable()
 export class KeysService {
+  private readonly beingMarked = new Set<string>();
+
   constructor(private readonly database: Database) {}
 
-  issue(accountId: string): Promise<IssuedKey> {
+  issue(accountId: string, given: NewKey = {}): Promise<IssuedKey> {
     return this.database.transaction(async (db) => {
       await db.accounts.get(accountId);
+      const expiresAt = given.expiresAt ? new Date(given.expiresAt) : null;
+      if (expiresAt && expiresAt <= (await db.now()))
+        throw invalidRequest('expiresAt must be in the future.');
       const key = `ff_${randomBytes(24).toString('base64url')}`;
-      const fields = { id: newId(), accountId, prefix: key.slice(0, PREFIX_LENGTH) };
-      return { ...(await db.apiKeys.insert({ ...fields, hash: hashOf(key) })), key };
+      const [id, name, prefix] = [newId(), given.name ?? null, key.slice(0, PREFIX_LENGTH)];
+      await db.adminChanges.record('key.create', accountId, { keyId: id, name, expiresAt });
+      const hash = hashOf(key);
+      return {
+        ...(await db.apiKeys.insert({ id, accountId, name, prefix, hash, expiresAt })),
+        key,
+      };
     });
   }
 
@@ -35,9 +52,13 @@ export class KeysService {
     });
   }
 
-  async revoke(accountId: string, id: string): Promise<void> {
-    if (await this.database.run((db) => db.apiKeys.revoke(accountId, id))) return;
-    throw new DomainError('not_found', `Account ${accountId} has no key ${id}.`);
+  revoke(accountId: string, id: string): Promise<void> {
+    return this.database.transaction(async (db) => {
+      if (!(await db.apiKeys.revoke(accountId, id))) {
+        throw new DomainError('not_found', `Account ${accountId} has no key ${id}.`);
+      }
+      await db.adminChanges.record('key.revoke', accountId, { keyId: id });
+    });
   }
 
   /** Reads the table every time, so a revocation or a suspension holds at once on every node. */
@@ -45,9 +66,25 @@ export class KeysService {
     const found = await this.database.run((db) => db.apiKeys.findHolder(hashOf(key)));
     if (found === undefined)
       throw new DomainError('unauthorized', 'The key is unknown or revoked.');
+    const { accountId, keyId, expiresAt, lastUsedAt, now, defaultEngine, memoryDays } = found;
+    if (expiresAt && expiresAt <= now) {
+      throw new DomainError('unauthorized', `The key expired at ${expiresAt.toISOString()}.`);
+    }
     if (found.suspended) {
       throw new DomainError('account_suspended', 'The account is suspended. Ask the operator.');
     }
-    return { accountId: found.accountId, keyId: found.keyId };
+    if (Number(now) - Number(lastUsedAt) >= LAST_USE_MS) this.markUsed(keyId);
+    const engines = JSON.parse(found.engines ?? 'null') as Account['engines'];
+    return { accountId, keyId, account: { engines, defaultEngine, memoryDays } };
+  }
+
+  /** No caller waits for it. If it fails, the key's next use tries again. */
+  private markUsed(keyId: string): void {
+    if (this.beingMarked.has(keyId)) return;
+    this.beingMarked.add(keyId);
+    void this.database
+      .run((db) => db.apiKeys.markUsed(keyId), { conflictsMs: 0 })
+      .catch(() => undefined)
+      .finally(() => this.beingMarked.delete(keyId));
   }
 }

@@ -1,15 +1,19 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { BillingModule } from '../billing/billing.module.js';
 import { CompatModule } from '../compat/compat.module.js';
-import { CatalogController } from '../engines/catalog/catalog.controller.js';
+import { TextThreads } from '../documents/threads/text-threads.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { RequestsModule } from '../requests/requests.module.js';
+import { EnginesController } from './engines.controller.js';
 import { QueueController } from './monitoring/queue.controller.js';
 
-/** The root of `ROLE=api`. */
+/** The root of `ROLE=api`. It is global so that its modules share one set of threads. */
+@Global()
 @Module({
   imports: [AccountsModule, BillingModule, CatalogModule, RequestsModule, CompatModule],
-  controllers: [CatalogController, QueueController],
+  controllers: [EnginesController, QueueController],
+  providers: [TextThreads],
+  exports: [TextThreads],
 })
 export class ApiModule {}

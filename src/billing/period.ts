@@ -1,6 +1,7 @@
+import { OPERATION_LIMIT_MS } from '../database/database.js';
 import { invalidRequest } from '../platform/errors.js';
 import { Optional } from '../platform/http/parameters.js';
-import { isId, MustBe } from '../platform/rules.js';
+import { MustBe } from '../platform/rules.js';
 import { isDay } from './calendar.js';
 
 export class Period {
@@ -13,10 +14,12 @@ export class Period {
   to?: string;
 }
 
-export class OneAccount {
-  @Optional({ format: 'uuid', description: 'Every account, if left out.' })
-  @MustBe("an account's id", isId)
-  accountId?: string;
+/** An admission that read the clock just before a period ended may not have committed yet. */
+const LAST_ADMISSION_MS = 2 * OPERATION_LIMIT_MS;
+
+/** Whether nothing more can be admitted or adjusted before the date `to`. */
+export function hasEnded(to: string, now: Date): boolean {
+  return now.getTime() >= Date.parse(to) + LAST_ADMISSION_MS;
 }
 
 export function assertInOrder({ from, to }: Period): void {

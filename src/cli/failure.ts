@@ -32,3 +32,11 @@ export function exitWhenOutputFails(): void {
     process.exit(report(new Failure(`Cannot write to standard output: ${message}`)));
   });
 }
+
+export function orFail<T>(what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw new Failure(`Cannot ${what}: ${(error as Error).message}`);
+  }
+}

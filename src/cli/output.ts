@@ -31,6 +31,14 @@ export function table<T>(rows: T[], columns: Columns<T>): string[] {
   return lines.map((cells) => cells.map((text, at) => text.padEnd(widths[at] ?? 0)).join('  '));
 }
 
+/** Those that have rows, with an empty line in between. */
+export function joinTables(tables: string[][]): string[] {
+  return tables
+    .filter((lines) => lines.length > 1)
+    .flatMap((lines) => ['', ...lines])
+    .slice(1);
+}
+
 function textOf<T>(row: T, column: Columns<T>[string]): string {
   const cell = typeof column === 'function' ? column(row) : (row[column] as Cell);
   if (cell instanceof Date) return `${cell.toISOString().slice(0, 19)}Z`;
@@ -40,5 +48,5 @@ function textOf<T>(row: T, column: Columns<T>[string]): string {
 
 /** Millionths as an exact decimal: "1500" is 0.001500. */
 export function inUnits(micros: string): string {
-  return micros.padStart(7, '0').replace(/\d{6}$/, '.$&');
+  return micros.replace(/\d+/, (digits) => digits.padStart(7, '0')).replace(/\d{6}$/, '.$&');
 }

@@ -2,20 +2,23 @@ import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common
 import cors from 'cors';
 import type { RequestHandler } from 'express';
 import { AccountsModule } from '../accounts/accounts.module.js';
+import { GlossariesModule } from '../accounts/glossaries/glossaries.module.js';
 import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Settings } from '../platform/settings/settings.js';
 import { ClosingModule } from '../requests/closing/closing.module.js';
 import { RequestsModule } from '../requests/requests.module.js';
 import { DeeplController } from './deepl/deepl.controller.js';
+import { DocumentsController } from './deepl/documents.controller.js';
+import { GlossariesV2Controller } from './deepl/glossaries-v2.controller.js';
+import { GlossariesV3Controller } from './deepl/glossaries-v3.controller.js';
 import { Deliveries } from './deliveries.js';
+import { Files } from './files.js';
 import { Languages } from './languages.js';
+import { LibreFilesController } from './libretranslate/files.controller.js';
 import { LibreTranslateController } from './libretranslate/libretranslate.controller.js';
 import { Sources } from './sources.js';
 import { Translator } from './translator.js';
-import { DocumentsController } from './deepl/documents.controller.js';
-import { Files } from './files.js';
-import { LibreFilesController } from './libretranslate/files.controller.js';
 
 const ROUTES = [
   'v2/*path',
@@ -32,10 +35,19 @@ const PREFLIGHT_LIFE_S = 600;
 
 /** Lets DeepL and LibreTranslate clients work by changing their URL. */
 @Module({
-  imports: [AccountsModule, BillingModule, CatalogModule, ClosingModule, RequestsModule],
+  imports: [
+    AccountsModule,
+    BillingModule,
+    CatalogModule,
+    ClosingModule,
+    GlossariesModule,
+    RequestsModule,
+  ],
   controllers: [
     DeeplController,
     DocumentsController,
+    GlossariesV2Controller,
+    GlossariesV3Controller,
     LibreTranslateController,
     LibreFilesController,
   ],

@@ -5,7 +5,7 @@ import { FORM, MULTIPART } from './parameters.js';
 export function TakesBody<T extends object>(type: Type<T>, example: T): MethodDecorator {
   return applyDecorators(
     ApiConsumes('application/json', FORM),
-    ApiBody({ type, examples: { 'An English sentence': { value: example } } }),
+    ApiBody({ type, examples: { 'From English to Spanish': { value: example } } }),
   );
 }
 

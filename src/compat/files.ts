@@ -1,19 +1,18 @@
+import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import { extname } from 'node:path';
-import { Injectable } from '@nestjs/common';
 import { Caller } from '../accounts/keys.service.js';
 import { hashOf } from '../accounts/secrets.js';
 import { StoredRequest } from '../database/entities/request.entity.js';
 import { Scope } from '../database/repositories/request.repository.js';
-import { formatOfFile, FILE_EXTENSIONS } from '../documents/formats/index.js';
+import { FILE_EXTENSIONS, formatOfFile } from '../documents/formats/index.js';
 import { DomainError } from '../platform/errors.js';
-import { fieldsOf } from '../requests/http/submission-reader.js';
 import { Answer } from '../requests/reading/answer.js';
 import { RequestReader } from '../requests/reading/request-reader.js';
 import { RequestSummary } from '../requests/reading/view.dto.js';
 import { Submission } from '../requests/submission.js';
 import { Uploads } from '../requests/uploads.js';
-import { CompatCall } from './translator.js';
+import { CompatCall, compatFieldsOf } from './translator.js';
 
 /** What a caller must show to get a file: the request's id without dashes, and a secret. */
 export interface FileAccess {
@@ -49,10 +48,7 @@ export class Files {
       Buffer.from(await file.arrayBuffer()),
       format,
     );
-    const fields = {
-      ...fieldsOf({ ...options, format }, upload),
-      formalityIsHint: options.formalityIsHint,
-    };
+    const fields = compatFieldsOf({ ...options, format }, upload);
     const key = randomBytes(32).toString('hex').toUpperCase();
     return {
       key,

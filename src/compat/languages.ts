@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { eld } from 'eld/extrasmall';
 import { baseLanguage } from '../documents/scripts.js';
-import { CatalogService } from '../engines/catalog/catalog.service.js';
+import { CatalogService, type EngineAccess } from '../engines/catalog/catalog.service.js';
 import type { EngineDescription, LanguagePair } from '../engines/engine.js';
 import { ANY_SOURCE, canonicalLanguage, findPair } from '../engines/languages.js';
-import { Settings } from '../platform/settings/settings.js';
 
 /** A list cannot say "any language", so it names those that can be detected. */
 const ANY = Object.values(eld.info().Languages).flatMap((code) => canonicalLanguage(code) ?? []);
@@ -22,15 +21,12 @@ export interface Language {
 /** The published pairs, as the list of languages that both protocols ask for. */
 @Injectable()
 export class Languages {
-  constructor(
-    private readonly catalog: CatalogService,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly catalog: CatalogService) {}
 
-  async list(): Promise<Language[]> {
-    const engines = (await this.catalog.list()).filter(
-      ({ name }) => name === (this.settings.defaultEngine ?? name),
-    );
+  async list(access: EngineAccess): Promise<Language[]> {
+    if (access.engines?.length === 0) return [];
+    const offer = await this.catalog.offer(access);
+    const engines = offer.engines.filter(({ name }) => name === (offer.defaultEngine ?? name));
     const pairsFrom = new Map<string, LanguagePair[]>();
     const codes = new Set<string>();
     for (const engine of engines) {

@@ -1,15 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { ListedEngine } from '../database/repositories/engine.repository.js';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Caller } from '../accounts/keys.service.js';
 import type { Detection } from '../documents/detect.js';
-import { CatalogService } from '../engines/catalog/catalog.service.js';
-import { chooseRoute, type Route } from '../engines/catalog/route.js';
-import { DomainError } from '../platform/errors.js';
-import { Settings } from '../platform/settings/settings.js';
-import type { Fields } from '../requests/submission.js';
-import { TextThreads } from '../requests/text-threads/text-threads.js';
 import { baseLanguage } from '../documents/scripts.js';
+import { TextThreads } from '../documents/threads/text-threads.js';
+import { CatalogService } from '../engines/catalog/catalog.service.js';
+import { chooseRoute, type Offer, type Route } from '../engines/catalog/route.js';
 import { isLanguage } from '../engines/languages.js';
+import { DomainError } from '../platform/errors.js';
+import type { Fields } from '../requests/submission.js';
 
 export const UNDETECTED: Detection = { language: 'und', confidence: 0 };
 
@@ -34,10 +33,9 @@ export class Sources {
   constructor(
     private readonly catalog: CatalogService,
     private readonly threads: TextThreads,
-    private readonly settings: Settings,
   ) {}
 
-  async of(accountId: string, texts: string[], fields: Fields): Promise<Source[]> {
+  async of({ accountId, account }: Caller, texts: string[], fields: Fields): Promise<Source[]> {
     if (texts.length > MAX_TEXTS) {
       throw new DomainError(
         'too_large',
@@ -45,7 +43,7 @@ export class Sources {
           'Set sourceLang, or send it in parts.',
       );
     }
-    const engines = await this.catalog.list();
+    const offer = await this.catalog.offer(account);
     const detectorOf =
       (text: string | string[]): Detect =>
       (among) =>
@@ -57,7 +55,7 @@ export class Sources {
       const detect: Detect = (among) =>
         this.detect(text, fields, among, detectorOf(text), detectAll);
       try {
-        sources.push(await this.route(engines, fields, detect));
+        sources.push(await this.route(offer, fields, detect));
       } catch (error) {
         if (error instanceof DomainError)
           error.message = error.message.replace(/^The text/, `text[${at}]`);
@@ -68,24 +66,24 @@ export class Sources {
   }
 
   /** Whether the named source is the target's language, and no engine takes that pair. */
-  async needsNoWork(fields: Fields): Promise<boolean> {
+  async needsNoWork({ account }: Caller, fields: Fields): Promise<boolean> {
     const { sourceLang, targetLang } = fields;
     if (!sourceLang || baseLanguage(sourceLang) !== baseLanguage(targetLang ?? '')) return false;
-    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
-    return chooseRoute(await this.catalog.list(), query, () => Promise.resolve(undefined)).then(
+    return chooseRoute(await this.catalog.offer(account), fields, () =>
+      Promise.resolve(undefined),
+    ).then(
       () => false,
       // A text in another script of its language does need work.
       () => scriptOf(sourceLang) === scriptOf(targetLang ?? '') && isLanguage(sourceLang),
     );
   }
 
-  private async route(engines: ListedEngine[], fields: Fields, detect: Detect): Promise<Source> {
+  private async route(offer: Offer, fields: Fields, detect: Detect): Promise<Source> {
     let found: Detection | undefined;
-    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
     try {
       const route = await chooseRoute(
-        engines,
-        query,
+        offer,
+        fields,
         async (among) => (found = await detect(among))?.language,
       );
       // Both protocols report a language even if the engine did not ask for one.

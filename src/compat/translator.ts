@@ -10,12 +10,18 @@ import { fieldsOf } from '../requests/http/submission-reader.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests/requests.service.js';
 import type { Fields, Terms } from '../requests/submission.js';
+import type { Upload } from '../requests/uploads.js';
 import type { Delivery } from './deliveries.js';
 import { EngineFailure } from './refusals.js';
 import { type Source, Sources } from './sources.js';
 
 /** A request's fields, and those that only another protocol has. */
-export type CompatCall = NewRequest & Pick<Fields, 'formalityIsHint' | 'xml'>;
+export type CompatCall = NewRequest & Pick<Fields, 'formalityIsHint' | 'xml' | 'glossaryIds'>;
+
+export function compatFieldsOf(call: CompatCall, upload?: Upload): Fields {
+  const { formalityIsHint, xml, glossaryIds } = call;
+  return { ...fieldsOf(call, upload), formalityIsHint, xml, glossaryIds };
+}
 
 export interface Translation {
   text: string;
@@ -43,11 +49,11 @@ export class Translator {
     call: CompatCall & { text: string[] },
     delivery: Delivery,
   ): Promise<Translation[]> {
-    const fields = { ...fieldsOf(call), formalityIsHint: call.formalityIsHint, xml: call.xml };
+    const fields = compatFieldsOf(call);
     assertWithinLimits(fields.input);
     const sources =
       fields.sourceLang === null
-        ? await byDeadline(delivery.deadline, this.sources.of(caller.accountId, call.text, fields))
+        ? await byDeadline(delivery.deadline, this.sources.of(caller, call.text, fields))
         : null;
     const translations = call.text.map((text, at): Translation => {
       const source = sources?.[at];
@@ -55,7 +61,8 @@ export class Translator {
       return { text, detected, billedCharacters: 0 };
     });
 
-    if (await byDeadline(delivery.deadline, this.sources.needsNoWork(fields))) return translations;
+    if (await byDeadline(delivery.deadline, this.sources.needsNoWork(caller, fields)))
+      return translations;
     const groups = sources
       ? groupsOf(translations, sources, fields)
       : [{ fields, members: translations }];
@@ -133,7 +140,7 @@ export function assertWhole({ status, segments }: RequestView): void {
 function fillIn(members: Translation[], view: RequestView): void {
   const texts = view.text as string[];
   for (const [item, member] of members.entries()) member.text = texts[item] as string;
-  for (const { item, source } of view.segments) {
+  for (const { item, source } of view.segments.filter(({ reused }) => !reused)) {
     (members[item as number] as Translation).billedCharacters += countCharacters(source);
   }
 }

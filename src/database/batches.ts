@@ -20,3 +20,14 @@ export function batchesOf<T>(
   }
   return batches;
 }
+
+/** The driver sends bytes as hex, so a statement is twice this. */
+const PART_BYTES = 1024 * 1024;
+
+/** Cuts bytes into parts that each fit one statement. */
+export function partsOf(bytes: Uint8Array): Buffer[] {
+  const whole = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return Array.from({ length: Math.ceil(whole.length / PART_BYTES) }, (_, part) =>
+    whole.subarray(part * PART_BYTES, (part + 1) * PART_BYTES),
+  );
+}

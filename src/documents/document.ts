@@ -43,6 +43,15 @@ export interface SplitSegment extends SegmentText {
   item: number | null;
   /** What a catalogue tells translators about it. A model gets it as context. */
   note?: string;
+  /** Its `Term`s as JSON, if it has any. */
+  terms?: string;
+}
+
+/** A segment on its way into the queue. */
+export interface NewSegment extends SplitSegment {
+  memoryKey?: Buffer;
+  /** The account's memory has its result, so it need not run. A large result is not read: it is null. */
+  remembered?: { result: string | null };
 }
 
 export interface SplitDocument {
@@ -53,5 +62,6 @@ export interface SplitDocument {
 
 /** A document is refused. The message says why, and what to do about it. */
 export class DocumentError extends DomainError {
-  declare readonly code: 'unreadable_document' | 'too_large' | 'unsupported_media_type';
+  declare readonly code:
+    'invalid_request' | 'unreadable_document' | 'too_large' | 'unsupported_media_type';
 }

@@ -1,4 +1,5 @@
 import { Feature } from '../database/entities/published-engine.entity.js';
+import type { GlossaryEntry } from '../documents/terms/term.js';
 
 export const FORMALITIES = ['more', 'less'] as const;
 
@@ -17,6 +18,8 @@ export interface EngineJob extends Guidance {
   targetLang: string | null;
   params: Record<string, unknown>;
   requestId: string;
+  /** The terms that occur in the call's segments, for an engine that takes instructions. */
+  glossary?: GlossaryEntry[];
   /** The sources around the call's segments, in order, if the engine has `NEIGHBOURS`. */
   before?: string[];
   after?: string[];
@@ -84,6 +87,10 @@ export interface Engine {
 
 export interface OpenEngine {
   description: EngineDescription;
+  /** A hash of the settings that decide its results, for accounts' memories. */
+  fingerprint: string;
+  /** It is trusted to follow `glossary`, so those terms are not hidden behind marks. */
+  inflects: boolean;
   /** Slots in one process. */
   concurrency: number;
   /** Set if the engine runs only this many calls, or groups of calls, and keeps the rest waiting. */

@@ -1,12 +1,13 @@
+import { createHash } from 'node:crypto';
 import { type Env, SetupError } from '../platform/settings/env.js';
 import { apertium } from './apertium/apertium.js';
 import { isApertiumInstalled } from './apertium/installation.js';
 import { isEngineName, type OpenEngine } from './engine.js';
 import { userModule } from './module/module.js';
+import { openai } from './openai/openai.js';
 import { pseudo } from './pseudo.js';
 import { http } from './remote/http.js';
 import { libretranslate } from './remote/libretranslate.js';
-import { openai } from './openai/openai.js';
 
 const TYPES = { apertium, pseudo, http, openai, libretranslate, module: userModule };
 const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
@@ -15,6 +16,19 @@ const MAX_BATCH = 200;
 const MAX_NEIGHBOURS = 20;
 /** The answer to so many fits the output limit of common models. */
 const BATCH_CHARACTERS = 4000;
+
+/** An account's memory is of no use once one of these changes. `VERSION` is there for nothing else. */
+const DECIDES_RESULTS = [
+  'VERSION',
+  'URL',
+  'PATH',
+  'MODEL',
+  'PROMPT',
+  'OPTIONS',
+  'SYSTEM_ROLE',
+  'MARKS',
+  'INFLECTS',
+];
 
 /** Opens the engines in `ENGINES`, in that order: all of them, or none. */
 export async function openEngines(env: Env): Promise<OpenEngine[]> {
@@ -61,6 +75,11 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const shared = env.integer('WORKER_CONCURRENCY', 1, MAX_CONCURRENCY) ?? defaults.concurrency;
   const concurrency = env.integer(`${prefix}_CONCURRENCY`, 1, MAX_CONCURRENCY) ?? shared;
   const shield = env.boolean(`${prefix}_SHIELD`) ?? defaults.translates;
+  const inflects = env.boolean(`${prefix}_INFLECTS`) ?? type === 'openai';
+  const deciding = DECIDES_RESULTS.map((suffix) => env.string(`${prefix}_${suffix}`));
+  const fingerprint = createHash('sha256')
+    .update(JSON.stringify([type, ...deciding]))
+    .digest('hex');
   const limits = {
     concurrency,
     callsPerMinute: env.integer(`${prefix}_CALLS_PER_MINUTE`, 1),
@@ -75,7 +94,8 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const { pairs, features = [], ...opened } = await TYPES[type].open({ env, prefix, concurrency });
   const unusable =
     (limits.batch.segments > 1 && !opened.engine.runBatch && 'BATCH') ||
-    (limits.neighbours > 0 && !features.includes('context') && 'NEIGHBOURS');
+    (limits.neighbours > 0 && !features.includes('context') && 'NEIGHBOURS') ||
+    (inflects && !features.includes('instruction') && 'INFLECTS');
   if (unusable) {
     await opened.engine.close();
     throw new SetupError(`${prefix}_${unusable} cannot be used with an engine of type ${type}`);
@@ -83,6 +103,8 @@ async function openEngine(env: Env, name: string): Promise<OpenEngine> {
   const needsLanguages = defaults.translates || pairs !== null;
   return {
     description: { name, type, pairs, needsLanguages, shield, features },
+    fingerprint,
+    inflects,
     ...limits,
     ...opened,
   };

@@ -20,3 +20,12 @@ export function IsWholeNumber(min: number, max: number): PropertyDecorator {
     (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
   );
 }
+
+/** Text for a column of `length` characters. */
+export function IsText(length: number): PropertyDecorator {
+  return MustBe(
+    `a string of 1 to ${length} characters`,
+    (value) =>
+      typeof value === 'string' && !!value.trim() && value.length <= length && value.isWellFormed(),
+  );
+}

@@ -91,8 +91,12 @@ export class RequestsService {
   }
 
   async cancel(scope: Scope, id: string): Promise<Answer> {
-    const { status } = await this.reader.find(scope, id);
-    if (status === 'active') await this.closer.close(id, 'cancelled');
+    const { status, accountId } = await this.reader.find(scope, id);
+    if (status === 'active') {
+      await (scope.accountId
+        ? this.closer.close(id, 'cancelled')
+        : this.closer.cancelAsAdmin(id, accountId));
+    }
     return this.reader.read(scope, id);
   }
 
@@ -103,7 +107,12 @@ export class RequestsService {
     // The text is stored, and must not stay in memory for as long as its caller waits.
     if ('fields' in work) work.fields.input = { segments: [] };
     const { id: requestId, segments } = admitted;
-    this.logger.debug('admitted', { requestId, ...caller, segments });
+    this.logger.debug('admitted', {
+      requestId,
+      accountId: caller.accountId,
+      keyId: caller.keyId,
+      segments,
+    });
     return admitted;
   }
 

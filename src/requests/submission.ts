@@ -36,6 +36,11 @@ export interface Fields extends Needs, Pick<ReadOptions, 'frontMatter' | 'anchor
   /** The result, as a file, needs a byte order mark. It is no part of the hash. */
   bom?: boolean;
   fallback: Fallback;
+  keep?: string[];
+  /** Several only on DeepL's routes. */
+  glossaryIds?: string[];
+  memory?: false;
+  tag?: string;
 }
 
 /** How a caller wants to be served, whatever the work is. */

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { needsBom } from '../documents/encode.js';
 import { Format, formatNamed } from '../documents/formats/index.js';
+import { TextThreads } from '../documents/threads/text-threads.js';
 import { Fields } from './submission.js';
-import { TextThreads } from './text-threads/text-threads.js';
 
 export type Upload = Pick<Fields, 'input' | 'bom'>;
 

@@ -8,6 +8,7 @@ export interface Candidate extends SegmentKey {
   source: string;
   marks: string | null;
   note: string | null;
+  terms: string | null;
   attempts: number;
   deferrals: number;
   batchLimit: number | null;
@@ -25,6 +26,7 @@ export function selectCandidates(db: Connection, engine: string): SelectQueryBui
     .addSelect('s.source', 'source')
     .addSelect('s.marks', 'marks')
     .addSelect('s.note', 'note')
+    .addSelect('s.terms', 'terms')
     .addSelect('s.attempts', 'attempts')
     .addSelect('s.deferrals', 'deferrals')
     .addSelect('s.batchLimit', 'batchLimit')

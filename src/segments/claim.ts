@@ -2,7 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Connection } from '../database/connection.js';
 import type { Job } from '../database/repositories/request.repository.js';
 import { fromNow, NOW } from '../database/sql.js';
+import { Batching, formBatches } from './batches.js';
 import { type Candidate, lockPending } from './candidates.js';
+import { Neighbours, readNeighbours } from './neighbours.js';
 import { type Lease, SegmentGroup, type SegmentKey } from './segment-group.js';
 import {
   type ClaimFilter,
@@ -11,8 +13,6 @@ import {
   type Takeover,
   takeoverOf,
 } from './take-over.js';
-import { Batching, formBatches } from './batches.js';
-import { Neighbours, readNeighbours } from './neighbours.js';
 
 export interface ClaimOptions extends ClaimFilter {
   slots: number;
@@ -25,7 +25,8 @@ export interface ClaimOptions extends ClaimFilter {
   neighbours?: number;
 }
 
-export interface Claimed extends Lease, Pick<Candidate, 'source' | 'marks' | 'note' | 'deferrals'> {
+export interface Claimed
+  extends Lease, Pick<Candidate, 'source' | 'marks' | 'note' | 'terms' | 'deferrals'> {
   request: Job;
   attempt: number;
   takeover: Takeover | undefined;
@@ -93,7 +94,7 @@ async function lease(
 }
 
 function claimed(segment: Candidate, request: Job, token: string, filter: ClaimFilter): Claimed {
-  const { requestId, index, source, marks, note, attempts, deferrals, waitedMs } = segment;
+  const { requestId, index, source, marks, note, terms, attempts, deferrals, waitedMs } = segment;
   const [attempt, takeover] = [attempts + 1, takeoverOf(segment, filter)];
   const deferredAt = deferrals > 0 ? performance.now() - Number(waitedMs) : undefined;
   return {
@@ -103,6 +104,7 @@ function claimed(segment: Candidate, request: Job, token: string, filter: ClaimF
     source,
     marks,
     note,
+    terms,
     request,
     attempt,
     takeover,

@@ -1,56 +1,88 @@
 import { batchesOf } from '../database/batches.js';
 import type { Connection } from '../database/connection.js';
+import type { MemoryScope } from '../database/repositories/memory-entry.repository.js';
 import type { SegmentRow } from '../database/repositories/segment.repository.js';
-import type { SplitSegment } from '../documents/document.js';
+import type { NewSegment } from '../documents/document.js';
 import { positionOf, type PositionRange } from './positions.js';
 
-/** Adds a request's segments to its engine's queue, in the transaction that stores the request. */
+/**
+ * Adds a request's segments to its engine's queue, in the transaction that stores the request. One
+ * from the memory is done already, and takes no position.
+ */
 export async function enqueue(
   db: Connection,
   request: { id: string; engine: string },
-  segments: SplitSegment[],
+  segments: NewSegment[],
   range: PositionRange,
 ): Promise<void> {
-  const sizeOf = ([, { source, marks, note }]: [number, SplitSegment]): number =>
-    source.length + (marks?.length ?? 0) + (note?.length ?? 0);
+  const sizeOf = ([, { source, marks, note, terms, remembered }]: [number, NewSegment]): number =>
+    [marks, note, terms, remembered?.result].reduce(
+      (sum, text) => sum + (text?.length ?? 0),
+      source.length,
+    );
+  let queued = 0;
   for (const batch of batchesOf([...segments.entries()], sizeOf)) {
-    const rows = batch.map(([index, { item, source, marks, note, characters }]) => {
-      const position = positionOf(index, range);
+    const rows = batch.map(([index, segment]) => {
+      const {
+        item,
+        source,
+        marks,
+        note = null,
+        terms = null,
+        memoryKey = null,
+        characters,
+      } = segment;
+      const state = segment.remembered
+        ? ['done', range.firstPosition, 0, characters, segment.remembered.result]
+        : ['pending', positionOf(queued++, range), characters, null, null];
       return [
         request.id,
         index,
         item,
         request.engine,
-        'pending',
-        position,
         source,
         marks,
-        note ?? null,
-        characters,
+        note,
+        terms,
+        memoryKey,
+        ...state,
       ];
     });
     await db.execute(
-      `INSERT INTO segments
-         (request_id, index_no, item, engine, status, place, source, marks, note, input_characters)
-       VALUES :rows`,
+      `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, terms,
+         memory_key, status, place, input_characters, reused_characters, result) VALUES :rows`,
       { rows },
     );
   }
 }
 
+/** Copies the remembered results that were too large to read, within the server. Returns how many. */
+export function fillFromMemory(
+  db: Connection,
+  requestId: string,
+  scope: MemoryScope,
+): Promise<number> {
+  return db.execute(
+    `UPDATE segments s FORCE INDEX (PRIMARY) STRAIGHT_JOIN memory_entries m FORCE INDEX (PRIMARY)
+       ON m.account_id = :accountId AND m.job_key = :jobKey AND m.segment_key = s.memory_key
+     SET s.result = m.result WHERE s.request_id = :requestId AND s.status = 'done' AND s.result IS NULL`,
+    { ...scope, requestId },
+  );
+}
+
 /** A segment as it reads once it is enqueued, until a worker claims it. */
-export function pendingRow(
-  { item, source, marks, characters }: SplitSegment,
+export function enqueuedRow(
+  { item, source, marks, characters, remembered }: NewSegment,
   index: number,
 ): SegmentRow {
   return {
     index,
     item,
-    status: 'pending',
+    status: remembered ? 'done' : 'pending',
     source,
     marks,
-    result: null,
-    inputCharacters: characters,
+    result: remembered?.result ?? null,
+    inputCharacters: remembered ? 0 : characters,
     outputCharacters: 0,
     inputTokens: 0,
     outputTokens: 0,
@@ -60,7 +92,7 @@ export function pendingRow(
     attempts: 0,
     running: false,
     simplified: false,
-    reusedCharacters: null,
+    reusedCharacters: remembered ? characters : null,
     omitted: 0,
   };
 }

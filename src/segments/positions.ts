@@ -18,8 +18,14 @@ export function sizeClassOf(segments: number): number {
  * a request takes the first free range, so many small requests weigh no more than a large one.
  * New positions are always behind the head, so whatever waits does advance.
  */
-export function findRange(segments: number, head: number, active: PositionRange[]): PositionRange {
-  const sizeClass = sizeClassOf(segments);
+export function findRange(
+  segments: number,
+  head: number,
+  active: PositionRange[],
+  /** With the reused ones. Later requests know it by this number, so it decides the class. */
+  totalSegments: number = segments,
+): PositionRange {
+  const sizeClass = sizeClassOf(totalSegments);
   const waiting = active.filter(({ lastPosition }) => lastPosition >= head);
   // An account that uses several size classes leaves gaps in each, so it gains little by it.
   const step = new Set([sizeClass, ...waiting.map((other) => sizeClassOf(other.segments))]).size;

@@ -49,9 +49,9 @@ export async function enqueueRemainder(
 ): Promise<void> {
   const reused = `(${DONE} OR ${LEASED})`;
   await db.execute(
-    `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, result, simplified,
-       place, status, lease_token, input_characters, reused_characters)
-     SELECT :id, index_no, item, :engine, source, marks, note, result, simplified,
+    `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, terms, memory_key,
+       result, simplified, place, status, lease_token, input_characters, reused_characters)
+     SELECT :id, index_no, item, :engine, source, marks, note, terms, memory_key, result, simplified,
        :firstPosition + IF(${DONE}, 0, index_no - :low) * (:lastPosition - :firstPosition)
          DIV GREATEST(:high - :low, 1),
        CASE WHEN ${DONE} THEN 'done' WHEN ${LEASED} THEN 'processing' ELSE 'pending' END,

@@ -1,17 +1,15 @@
 import { countCharacters } from '../documents/characters.js';
-import { plainText, marksProblem } from '../documents/marks.js';
+import { marksProblem, plainText } from '../documents/marks.js';
 import { simplifyMarks } from '../documents/simplify-marks.js';
+import { revealTerms } from '../documents/terms/term.js';
 import { isAligned } from '../engines/alignment.js';
 import { BatchResult, EngineError, MAX_RESULT_CHARACTERS } from '../engines/engine.js';
-import { ClaimedCall } from '../segments/claim.js';
 import { Done } from '../segments/write-back.js';
+import { textOf, type CallWithTerms } from './apply-terms.js';
 
 /** Gives each segment of a call its result and its share of the tokens, or throws for them all. */
-export function acceptReply(
-  { request, segments }: ClaimedCall,
-  reply: BatchResult,
-  maxAttempts: number,
-): Done[] {
+export function acceptReply(call: CallWithTerms, reply: BatchResult, maxAttempts: number): Done[] {
+  const { request, segments } = call;
   const simplifies =
     request.simplifiesMarks && segments.length === 1 && segments[0].attempt >= maxAttempts;
   const items = segments.map((segment) => {
@@ -19,10 +17,16 @@ export function acceptReply(
     if (text === undefined || reply.segments.length !== segments.length) throw misaligned();
     assertStorable(text);
     // A language model may well keep the marks on its next try.
-    const problem = marksProblem(segment, text);
+    const sent = textOf(call, segment);
+    const problem = marksProblem(sent, text);
     if (problem && !simplifies) throw new EngineError('passing', 'marks_damaged', problem);
-    const result = problem ? simplifyMarks(segment, text) : text;
-    return { source: segment.source, marks: segment.marks, result, simplified: Boolean(problem) };
+    const result = problem ? simplifyMarks(sent, text) : text;
+    const hidden = call.hidden?.get(segment.index);
+    const final = hidden ? revealTerms(result, hidden) : result;
+    if (hidden) assertStorable(final);
+    const characters = countCharacters(plainText(final, segment.marks));
+    const done = { result: final, characters, simplified: Boolean(problem) };
+    return { source: sent.source, marks: sent.marks, result, done };
   });
   // Only a translation can be held against its source.
   if (items.length > 1 && request.targetLang !== null && !isAligned(items)) throw misaligned();
@@ -36,11 +40,9 @@ export function acceptReply(
     outputTokens,
     items.map(({ result }) => result.length + 1),
   );
-  return items.map(({ result, marks, simplified }, at) => ({
+  return items.map(({ done }, at) => ({
     kind: 'done',
-    simplified,
-    result,
-    characters: countCharacters(plainText(result, marks)),
+    ...done,
     inputTokens: input[at],
     outputTokens: output[at],
   }));

@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, Logger } from '@nestjs/common';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { EngineError, TOO_MANY_REQUESTS } from '../engines/engine.js';
 import { metrics } from '../platform/metrics.js';
 import { Settings } from '../platform/settings/settings.js';
@@ -109,7 +109,7 @@ export class SegmentRunner {
     // Asked before the call too: successes during it could mean that an outage has just ended.
     const suspect = deferredAt !== undefined && health.healthySince(deferredAt);
     try {
-      const results = await callEngine(slots.open.engine, call, abort, this.settings);
+      const results = await callEngine(slots.open, call, abort, this.settings);
       health.succeeded(startedAt);
       permits.record({ startedAt });
       this.logger.debug('segment done', about);

@@ -60,7 +60,7 @@ export class WorkerRunner {
   }
 
   async onModuleInit(): Promise<void> {
-    await this.catalog.publish(this.engines.map(({ description }) => description));
+    await this.catalog.publish(this.engines);
     await this.reports.report();
     // The very first round of claims may be the one that a stall holds up.
     this.stalls.progressed();

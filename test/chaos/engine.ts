@@ -27,7 +27,7 @@ export function runEngines(engines, seed) {
   const answer = async (engine, call) => {
     const { requestId, index, attempt, text, params } = call;
     const { submission, texts } = params;
-    const segment = `${submission} ${index}`;
+    const segment = `${submission ?? requestId} ${index}`;
     const earlier = callsOf.get(segment) ?? [];
     const hedge = earlier.some((other) => isTwin(other, call));
     callsOf.set(segment, [...earlier, call]);

@@ -6,6 +6,7 @@ import { Pace } from './pace.js';
 import { Random } from './random.js';
 import { PRICES } from './settings.js';
 import { RecordingClient } from './recording-client.js';
+import { Regulars } from './regulars.js';
 
 /** The most that wait for an answer at once, in each size. */
 const CALLERS = 24;
@@ -30,11 +31,18 @@ export class Load {
     readonly marginMs,
   ) {
     this.client = new RecordingClient(cluster);
+    this.regulars = new Regulars(this.client, seed);
   }
 
   get facts() {
     const { submissions, followed, client } = this;
-    return { submissions, followed, exchanges: client.exchanges };
+    return {
+      submissions,
+      followed,
+      exchanges: client.exchanges,
+      regulars: this.regulars.accounts.map(({ accountId }) => accountId),
+      adjustments: this.regulars.adjustments,
+    };
   }
 
   async openAccounts(minutes) {
@@ -44,10 +52,16 @@ export class Load {
     }
     for (const quota of [...QUOTAS, ...NEIGHBOURS.map(() => null)]) {
       const monthlyCharacterLimit = quota && Math.ceil(quota * minutes);
-      const { accountId, key } = await fleet.customer(apiNodes[0], { monthlyCharacterLimit });
+      // Their texts never recur, but their results are copied under every fault.
+      const memoryDays = this.accounts.length % 2;
+      const { accountId, key } = await fleet.customer(apiNodes[0], {
+        monthlyCharacterLimit,
+        memoryDays,
+      });
       this.accounts.push({ id: accountId, monthlyCharacterLimit });
       this.#keys.set(accountId, key);
     }
+    await this.regulars.openAccounts(fleet, apiNodes[0]);
   }
 
   async runUntil(ended) {
@@ -60,7 +74,13 @@ export class Load {
       return neighbour.callers.map((fields, n) => this.#neighbour(id, neighbour.role, n, fields));
     });
     const callers = Object.keys(SIZES).map((size) => this.#keepSending(size, stopped));
-    await Promise.all([stopped, ledgerReader(), ...neighbours, ...callers]);
+    await Promise.all([
+      stopped,
+      ledgerReader(),
+      this.regulars.run(() => this.#going),
+      ...neighbours,
+      ...callers,
+    ]);
     await Promise.all(this.#afterwards);
   }
 

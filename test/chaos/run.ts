@@ -20,6 +20,7 @@ const EXTRA_SECONDS = 90;
 const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountId, engine, outcome,
     total_segments AS totalSegments, billed_segments AS billedSegments,
     input_characters AS inputCharacters, output_characters AS outputCharacters,
+    reused_characters AS reusedCharacters,
     CAST(input_micros_per_million AS CHAR) AS inputMicrosPerMillion,
     CAST(output_micros_per_million AS CHAR) AS outputMicrosPerMillion,
     CAST(amount_micros AS CHAR) AS amountMicros, requested_at AS requestedAt
@@ -101,7 +102,15 @@ async function readAfterSettlement(db, load) {
       leftovers.requests === 0 && (await db.count('metering_records')) === ledger.length;
     if (unchanged || late) {
       const dated = ledger.map((row) => ({ ...row, requestedAt: row.requestedAt.toISOString() }));
-      return { ledger: dated, accounts, leftovers };
+      const months = new Set(
+        [dated[0].requestedAt, new Date().toISOString()].map((time) => time.slice(0, 7)),
+      );
+      return {
+        ledger: dated,
+        accounts,
+        leftovers,
+        statements: await load.regulars.statements(months),
+      };
     }
   }
 }

@@ -21,8 +21,16 @@ export const ROLES = { api: 2, worker: 3, settler: 2 };
 
 /** Not round, so that nearly every amount has a fraction to round down. */
 export const PRICES = {
-  test: { inputMicrosPerMillion: '20333337', outputMicrosPerMillion: '7000019' },
-  narrow: { inputMicrosPerMillion: '3100007', outputMicrosPerMillion: '11000003' },
+  test: {
+    inputMicrosPerMillion: '20333337',
+    outputMicrosPerMillion: '7000019',
+    reusedMicrosPerMillion: '2000003',
+  },
+  narrow: {
+    inputMicrosPerMillion: '3100007',
+    outputMicrosPerMillion: '11000003',
+    reusedMicrosPerMillion: '500009',
+  },
 };
 
 /** A marker in every segment, answer and engine error. A log that has it has leaked users' text. */

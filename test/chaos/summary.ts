@@ -20,6 +20,8 @@ const LEAST = {
   'resumes that raced a cancel': 1,
   'resumes that raced settlement': 1,
   'segments reused in flight': 1,
+  'results from the memory': 1,
+  adjustments: 1,
   'bystanders beside a flood': 1,
   'bystanders beside bad texts': 1,
 };
@@ -52,6 +54,7 @@ export function summarise(facts, violations, done = coverageOf(facts)) {
     `Fence         ${done['superseded answers']} answers were superseded by a later claim`,
     `Hedges        ${counts(/^hedges/)}`,
     `Resumed       ${counts(/^resumes|reused/)}`,
+    `Regulars      ${counts(/memory|adjustments/)}`,
     `Isolation     ${counts(/^bystanders/)}`,
     `Faults        ${tally(faults, ({ role, how }) => `${role} ${how}`)}`,
     `Processes     ${tally(processes, ({ served }) => (served ? 'served' : 'failed to start'))}`,

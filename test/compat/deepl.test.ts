@@ -126,7 +126,6 @@ it('lists the languages, in both versions', async () => {
       languages.map((l) => l.code.toUpperCase()),
     );
   }
-  await expect(deepl.getGlossaryLanguagePairs()).rejects.toThrow(/Bad request.*resource/);
 });
 
 it('refuses a bad key before it looks at the body', async () => {

@@ -1,7 +1,7 @@
 import type { Database } from '../../database/database.js';
 import { Findings, type Mismatch } from './findings.js';
 import { checkRecords } from './records.js';
-import { checkDays, checkMonths } from './totals.js';
+import { checkAdjustments, checkDays, checkMonths } from './totals.js';
 import { checkSettledAreGone, findOverdue, type OverdueRequest } from './unsettled.js';
 
 export interface AuditReport {
@@ -20,6 +20,7 @@ export async function audit(database: Database): Promise<AuditReport> {
   const scan = await checkRecords(database, findings);
   await checkDays(database, scan, findings);
   await checkMonths(database, findings);
+  await checkAdjustments(database, findings);
   await checkSettledAreGone(database, findings);
   return {
     ok: findings.mismatches.length === 0,

@@ -2,7 +2,7 @@
 export const MAX_LISTED = 100;
 
 export interface Mismatch {
-  check: 'numbering' | 'amount' | 'day' | 'month' | 'request';
+  check: 'numbering' | 'amount' | 'day' | 'tag' | 'month' | 'statement' | 'request';
   message: string;
 }
 

@@ -56,7 +56,8 @@ function readPage(database: Database, after: number, upTo: number): Promise<Row[
        output_characters AS outputCharacters, output_micros_per_million AS outputMicrosPerMillion,
        input_tokens AS inputTokens, input_micros_per_million_tokens AS inputMicrosPerMillionTokens,
        output_tokens AS outputTokens, output_micros_per_million_tokens AS outputMicrosPerMillionTokens,
-       amount_micros AS amountMicros
+       reused_characters AS reusedCharacters, reused_micros_per_million AS reusedMicrosPerMillion,
+         amount_micros AS amountMicros
      FROM metering_records WHERE sequence > :after AND sequence <= :upTo
      ORDER BY sequence LIMIT ${PAGE_RECORDS}`,
       { after, upTo },

@@ -1,27 +1,21 @@
 import type { Database } from '../../database/database.js';
-import { sumRecordsByDay } from '../../database/repositories/usage-day.repository.js';
+import {
+  sumRecordsByDay,
+  TOTAL_COLUMNS,
+  type TotalsTable,
+  USAGE_DAYS,
+  USAGE_TAGS,
+} from '../../database/repositories/usage-day.repository.js';
 import { type Findings, MAX_LISTED } from './findings.js';
 import type { LedgerScan } from './records.js';
 
 /** A day of many millions of records takes longer than any other statement. */
 const LIMIT_MS = 30 * 60_000;
 
-/** The columns of `usage_days`, in the order of `sumRecordsByDay`. */
-const DAY_COLUMNS = [
-  'requests',
-  'input_characters',
-  'output_characters',
-  'input_tokens',
-  'output_tokens',
-  'amount_micros',
-  'first_sequence',
-  'last_sequence',
-];
-
 type Row = Record<string, string | null>;
 
 /**
- * Compares `usage_days` with the records, in both directions. It goes day by day, since one
+ * Compares the daily totals with the records, in both directions. It goes day by day, since one
  * snapshot of the whole ledger would keep the server from purging the queue's old rows meanwhile.
  */
 export async function checkDays(
@@ -30,45 +24,58 @@ export async function checkDays(
   findings: Findings,
 ): Promise<void> {
   const summed = await database.run((db) =>
-    db.query<{ day: string }[]>('SELECT DISTINCT day FROM usage_days'),
+    db.query<{ day: string }[]>('SELECT day FROM usage_days UNION SELECT day FROM usage_tags'),
   );
   const days = new Set([...scan.days.keys(), ...summed.map(({ day }) => day)]);
   for (const day of [...days].sort()) {
-    for (const row of await wrongSums(database, day, scan)) {
+    for (const row of await wrongSums(database, USAGE_DAYS, day, scan)) {
       findings.add(
         'day',
         `The total of ${day} for account ${row.account_id}, engine ${row.engine} and key ` +
-          `${row.key_id} ${describeDifference(row)}.`,
+          `${row.key_id} ${describeDifference(USAGE_DAYS, row)}.`,
+      );
+    }
+    for (const row of await wrongSums(database, USAGE_TAGS, day, scan)) {
+      findings.add(
+        'tag',
+        `The total of ${day} for account ${row.account_id} and tag ${JSON.stringify(String(row.tag))} ` +
+          `${describeDifference(USAGE_TAGS, row)}.`,
       );
     }
   }
 }
 
-function wrongSums(database: Database, day: string, { days, last }: LedgerScan): Promise<Row[]> {
-  const sides = DAY_COLUMNS.map(
+function wrongSums(
+  database: Database,
+  table: TotalsTable,
+  day: string,
+  { days, last }: LedgerScan,
+): Promise<Row[]> {
+  const sides = TOTAL_COLUMNS.map(
     (column) => `MAX(IF(kept, ${column}, NULL)) AS kept_${column},
        MAX(IF(kept, NULL, ${column})) AS summed_${column}`,
   );
   const [low, high] = days.get(day) ?? [0, 0];
   const ofDay =
     '(sequence BETWEEN :low AND :high OR sequence > :last) AND DATE(requested_at) = :day';
-  const agree = DAY_COLUMNS.map((column) => `kept_${column} <=> summed_${column}`);
+  const agree = TOTAL_COLUMNS.map((column) => `kept_${column} <=> summed_${column}`);
+  const keys = Object.keys(table.keys).join();
   return compare(
     database,
-    `SELECT account_id, engine, key_id, ${sides.join()} FROM (
-       SELECT 1 AS kept, account_id, day, engine, key_id, ${DAY_COLUMNS.join()}
-       FROM usage_days WHERE day = :day
+    `SELECT account_id, ${keys}, ${sides.join()} FROM (
+       SELECT 1 AS kept, account_id, day, ${keys}, ${TOTAL_COLUMNS.join()}
+       FROM ${table.name} WHERE day = :day
        UNION ALL
-       SELECT 0, summed.* FROM (${sumRecordsByDay(ofDay)}) summed
-     ) sides GROUP BY account_id, engine, key_id HAVING NOT (${agree.join(' AND ')})`,
+       SELECT 0, summed.* FROM (${sumRecordsByDay(table, ofDay)}) summed
+     ) sides GROUP BY account_id, ${keys} HAVING NOT (${agree.join(' AND ')})`,
     { day, low, high, last },
   );
 }
 
-function describeDifference(row: Row): string {
-  if (row.kept_requests === null) return 'is missing from usage_days';
-  if (row.summed_requests === null) return 'is in usage_days, but has no records';
-  return DAY_COLUMNS.map((column) => [column, row[`kept_${column}`], row[`summed_${column}`]])
+function describeDifference({ name }: TotalsTable, row: Row): string {
+  if (row.kept_requests === null) return `is missing from ${name}`;
+  if (row.summed_requests === null) return `is in ${name}, but has no records`;
+  return TOTAL_COLUMNS.map((column) => [column, row[`kept_${column}`], row[`summed_${column}`]])
     .filter(([, kept, summed]) => kept !== summed)
     .map(([column, kept, summed]) => `has ${column} ${kept}, but its records give ${summed}`)
     .join('; it ');
@@ -92,6 +99,26 @@ export async function checkMonths(database: Database, findings: Findings): Promi
       'month',
       `The quota of account ${account_id} counts ${counted} characters in ${month}, but ` +
         `${billed} are billed and ${reserved} are reserved.`,
+    );
+  }
+}
+
+/** A statement is its records, which the other checks cover, and its adjustments. */
+export async function checkAdjustments(database: Database, findings: Findings): Promise<void> {
+  const rows = await compare(
+    database,
+    `SELECT account_id, month, SUM(k) AS kept, SUM(l) AS listed FROM (
+       SELECT account_id, DATE_FORMAT(month, '%Y-%m') AS month, adjusted_micros AS k, 0 AS l
+       FROM account_months
+       UNION ALL
+       SELECT account_id, DATE_FORMAT(created_at, '%Y-%m'), 0, amount_micros FROM adjustments
+     ) sides GROUP BY account_id, month HAVING kept <> listed`,
+  );
+  for (const { account_id, month, kept, listed } of rows) {
+    findings.add(
+      'statement',
+      `The statement of account ${account_id} for ${month} has adjustments of ${listed} micros, ` +
+        `but ${kept} were made.`,
     );
   }
 }

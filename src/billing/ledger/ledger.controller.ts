@@ -5,9 +5,10 @@ import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import { Access } from '../../platform/http/access.js';
+import { sendCsv, wantsCsv } from '../../platform/http/csv.js';
 import { PageOf } from '../../platform/http/paging.js';
-import { writeCsv } from './csv.js';
 import { AdminRecordsQuery, LedgerService, type Reader, RecordsQuery } from './ledger.service.js';
+import { recordColumns } from './record-columns.js';
 
 const ListsRecords = applyDecorators(
   ApiProduces('application/json', 'text/csv'),
@@ -44,15 +45,8 @@ export class LedgerController {
   }
 
   private async send(query: AdminRecordsQuery, reader: Reader, response: Response): Promise<void> {
-    if (response.vary('Accept').req.accepts('json', 'csv') !== 'csv') {
-      return void response.json(await this.ledger.page(query, reader));
-    }
+    if (!wantsCsv(response)) return void response.json(await this.ledger.page(query, reader));
     const records = await this.ledger.all(query, reader);
-    await writeCsv(records, reader, response.attachment('metering-records.csv')).catch(
-      (error: NodeJS.ErrnoException) => {
-        // The reader hung up.
-        if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
-      },
-    );
+    await sendCsv(response, 'metering-records.csv', records, recordColumns(reader));
   }
 }

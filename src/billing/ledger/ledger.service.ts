@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { IntersectionType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
+import { OneAccount } from '../../accounts/accounts.dto.js';
 import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
 import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
@@ -14,7 +15,7 @@ import {
 } from '../../platform/http/paging.js';
 import { Optional } from '../../platform/http/parameters.js';
 import { isId } from '../../platform/rules.js';
-import { assertInOrder, OneAccount, Period } from '../period.js';
+import { assertInOrder, Period } from '../period.js';
 
 const ORDERS = ['asc', 'desc'] as const;
 

@@ -1,32 +1,50 @@
 import { Controller, Get, Param, Put, Query } from '@nestjs/common';
-import { ApiBody, ApiOkResponse, ApiOperation, ApiParam, ApiTags } from '@nestjs/swagger';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { CurrentCaller } from '../../accounts/access.guard.js';
+import type { Caller } from '../../accounts/keys.service.js';
 import { Price } from '../../database/entities/price.entity.js';
+import { CatalogService } from '../../engines/catalog/catalog.service.js';
 import { Access } from '../../platform/http/access.js';
 import { JsonBody } from '../../platform/http/body.js';
-import { type Page, PageOf, PageQuery } from '../../platform/http/paging.js';
-import { NewPrice, PricesService } from './prices.service.js';
+import { PageOf, PageQuery, type Page } from '../../platform/http/paging.js';
+import { NewPrice, TakesPrice } from './prices.dto.js';
+import { PricesService } from './prices.service.js';
 
-const EXAMPLE: NewPrice = { inputMicrosPerMillion: '20000000', outputMicrosPerMillion: '0' };
-
-@ApiTags('Administration')
-@Access('admin')
-@Controller('v1/admin/prices')
+@Controller('v1')
 export class PricesController {
-  constructor(private readonly prices: PricesService) {}
+  constructor(
+    private readonly prices: PricesService,
+    private readonly catalog: CatalogService,
+  ) {}
 
-  @Get()
+  @Get('prices')
+  @Access('account')
+  @ApiTags('Billing')
+  @ApiOperation({ summary: 'List what the account pays for each engine that it may use' })
+  @ApiOkResponse({ type: PageOf(Price) })
+  async own(
+    @CurrentCaller() { accountId, account }: Caller,
+    @Query() page: PageQuery,
+  ): Promise<Page<Price>> {
+    const engines = (await this.catalog.list(account)).map(({ name }) => name);
+    return this.prices.listEffective(accountId, engines, page);
+  }
+
+  @Get('admin/prices')
+  @Access('admin')
+  @ApiTags('Administration')
   @ApiOperation({ summary: 'List the prices; an engine without one is free' })
   @ApiOkResponse({ type: PageOf(Price) })
   list(@Query() page: PageQuery): Promise<Page<Price>> {
-    return this.prices.list(page);
+    return this.prices.list(null, page);
   }
 
-  @Put(':engine')
+  @Put('admin/prices/:engine')
+  @Access('admin')
+  @ApiTags('Administration')
   @ApiOperation({ summary: "Set an engine's price for the requests admitted from now on" })
-  @ApiParam({ name: 'engine', example: 'apertium' })
-  @ApiBody({ type: NewPrice, examples: { '20 a million input characters': { value: EXAMPLE } } })
-  @ApiOkResponse({ type: Price })
+  @TakesPrice
   set(@Param('engine') engine: string, @JsonBody() fields: NewPrice): Promise<Price> {
-    return this.prices.set(engine, fields);
+    return this.prices.set(null, engine, fields);
   }
 }

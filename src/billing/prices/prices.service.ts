@@ -1,52 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { ApiProperty } from '@nestjs/swagger';
-import type { Connection } from '../../database/connection.js';
+import { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
-import type { Price, Priced } from '../../database/entities/price.entity.js';
+import { Price, Priced } from '../../database/entities/price.entity.js';
 import { isEngineName } from '../../engines/engine.js';
-import { invalidRequest } from '../../platform/errors.js';
-import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
-import { MustBe } from '../../platform/rules.js';
+import { DomainError, invalidRequest } from '../../platform/errors.js';
+import { badCursor, pageOf, PageQuery, WHOLE_LIST, type Page } from '../../platform/http/paging.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { Optional } from '../../platform/http/parameters.js';
-
-/** At so many digits, the amount of the largest request still fits 64 bits. */
-const IsMicros = isMicrosOf('characters', 15);
-const IsTokenMicros = isMicrosOf('tokens', 13);
-
-function isMicrosOf(unit: string, digits: number): PropertyDecorator {
-  const pattern = new RegExp(`^\\d{1,${digits}}$`);
-  return MustBe(
-    `a string of at most ${digits} digits, such as "20000000" for 20 a million ${unit}`,
-    (value) => ['string', 'number'].includes(typeof value) && pattern.test(String(value)),
-  );
-}
-
-export class NewPrice {
-  @ApiProperty({ type: String, example: '20000000' })
-  @IsMicros
-  inputMicrosPerMillion!: string | number;
-
-  @ApiProperty({ type: String, example: '0' })
-  @IsMicros
-  outputMicrosPerMillion!: string | number;
-
-  @Optional({ type: String, default: '0' })
-  @IsTokenMicros
-  inputMicrosPerMillionTokens?: string | number;
-
-  @Optional({ type: String, default: '0' })
-  @IsTokenMicros
-  outputMicrosPerMillionTokens?: string | number;
-}
+import { NewPrice } from './prices.dto.js';
 
 /** The first price fixes it, since totals can add amounts up only while they have one currency. */
 export async function currencyOf(db: Connection, settings: Settings): Promise<string> {
-  const [price] = await db.prices.list();
-  return price?.currency ?? settings.currency;
+  return (await db.prices.currency()) ?? settings.currency;
 }
 
+/** The engines' prices, and those of single accounts. A null `accountId` stands for the former. */
 @Injectable()
 export class PricesService {
   constructor(
@@ -60,27 +28,63 @@ export class PricesService {
   }
 
   /** The engine need not be published yet, so that it is never free for a moment. */
-  async set(engine: string, fields: NewPrice): Promise<Price> {
+  async set(accountId: string | null, engine: string, fields: NewPrice): Promise<Price> {
     if (!isEngineName(engine)) {
       throw invalidRequest('An engine is named with up to 64 of a-z, 0-9, - and _.');
     }
     const clash = await this.currencyClash();
     if (clash) throw invalidRequest(clash);
     const price: Price = { engine, ...ratesOf(fields), currency: this.settings.currency };
-    await this.database.run((db) => db.prices.upsert(price));
+    await this.database.transaction(async (db) => {
+      if (accountId) await db.accounts.get(accountId);
+      await db.prices.upsert(accountId, price);
+      await db.adminChanges.record('price.set', accountId, price);
+    });
     return price;
   }
 
-  async list({ after, limit }: PageQuery): Promise<Page<Price>> {
-    if (after !== undefined && !isEngineName(after)) throw badCursor();
-    const all = await this.database.run((db) => db.prices.list());
-    const prices = all.filter(({ engine }) => engine > (after ?? '')).slice(0, limit);
-    return pageOf(prices, (last) => last.engine);
+  async list(accountId: string | null, query: PageQuery): Promise<Page<Price>> {
+    const prices = await this.database.run(async (db) => {
+      if (accountId) await db.accounts.get(accountId);
+      return db.prices.list(accountId);
+    });
+    return pageOfPrices(prices, query);
+  }
+
+  /** What the account pays for each of `engines`. */
+  async listEffective(
+    accountId: string,
+    engines: string[],
+    query: PageQuery,
+  ): Promise<Page<Price>> {
+    const prices = await this.database.run((db) => db.prices.listEffective(accountId));
+    const effective = engines
+      .toSorted()
+      .map((engine) => ({ engine, ...this.pick(prices, engine) }));
+    return pageOfPrices(effective, query);
+  }
+
+  async getOwn(accountId: string, engine: string): Promise<Price> {
+    const { data } = await this.list(accountId, WHOLE_LIST);
+    const price = data.find((candidate) => candidate.engine === engine);
+    if (price === undefined) throw noOwnPrice(accountId);
+    return price;
+  }
+
+  deleteOwn(accountId: string, engine: string): Promise<void> {
+    return this.database.transaction(async (db) => {
+      const deleted = isEngineName(engine) && (await db.prices.deleteOwn(accountId, engine));
+      if (!deleted) throw noOwnPrice(accountId);
+      await db.adminChanges.record('price.delete', accountId, { engine });
+    });
+  }
+
+  async current(db: Connection, accountId: string, engine: string): Promise<Priced> {
+    return this.pick(await db.prices.listEffective(accountId), engine);
   }
 
   /** An engine is free until its price is set. */
-  async current(db: Connection, engine: string): Promise<Priced> {
-    const prices = await db.prices.list();
+  private pick(prices: Price[], engine: string): Priced {
     const price = prices.find((candidate) => candidate.engine === engine);
     return { ...ratesOf(price), currency: prices[0]?.currency ?? this.settings.currency };
   }
@@ -93,6 +97,19 @@ export class PricesService {
   }
 }
 
+function pageOfPrices(all: Price[], { after, limit }: PageQuery): Page<Price> {
+  if (after !== undefined && !isEngineName(after)) throw badCursor();
+  const prices = all.filter(({ engine }) => engine > (after ?? '')).slice(0, limit);
+  return pageOf(prices, (last) => last.engine);
+}
+
+function noOwnPrice(accountId: string): DomainError {
+  return new DomainError(
+    'not_found',
+    `Account ${accountId} has no price of its own for that engine.`,
+  );
+}
+
 function ratesOf(price: Partial<NewPrice> = {}): Omit<Priced, 'currency'> {
   const rate = (name: keyof NewPrice): string => BigInt(price[name] ?? 0).toString();
   return {
@@ -100,5 +117,6 @@ function ratesOf(price: Partial<NewPrice> = {}): Omit<Priced, 'currency'> {
     outputMicrosPerMillion: rate('outputMicrosPerMillion'),
     inputMicrosPerMillionTokens: rate('inputMicrosPerMillionTokens'),
     outputMicrosPerMillionTokens: rate('outputMicrosPerMillionTokens'),
+    reusedMicrosPerMillion: rate('reusedMicrosPerMillion'),
   };
 }

@@ -20,6 +20,9 @@ export async function bill(db: Connection, due: DueRequest[]): Promise<Bill[]> {
   const running = idsOf(due).filter((id) => !sums.has(id));
   if (running.length > 0)
     await db.requests.postponeSettlement(running, LIVE_LEASE_RECHECK_MS, null);
+  for (const [id, sum] of sums) {
+    if (sum.failedSegments > 0) sum.errors = await db.segments.countErrors(id);
+  }
   return due.flatMap((request) => {
     const sum = sums.get(request.requestId);
     return sum === undefined ? [] : [{ ...request, ...sum }];
@@ -37,7 +40,8 @@ export function idsOf(requests: DueRequest[]): string[] {
 async function lockAndSum(db: Connection, ids: string[]): Promise<Map<string, Sums>> {
   const binds = new Binds();
   const rows = await db.query<Record<string, string>[]>(
-    `SELECT r.id, ${billColumns('r', 's')} FROM ${binds.idTable(ids)} ids
+    `SELECT r.id, ${billColumns('r', 's')}, SUM(s.status = 'failed') AS failed_segments
+     FROM ${binds.idTable(ids)} ids
        STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id
        LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
      GROUP BY r.id HAVING COUNT(IF(${hasLiveLease('s')}, 1, NULL)) = 0
@@ -51,6 +55,9 @@ function sumsOf(row: Record<string, string>): Sums {
   return {
     billedSegments: Number(row.billed_segments),
     lateSegments: Number(row.late_segments),
+    failedSegments: Number(row.failed_segments),
+    errors: {},
+    reusedCharacters: Number(row.reused_characters),
     inputCharacters: Number(row.input_characters),
     outputCharacters: Number(row.output_characters),
     inputTokens: Number(row.input_tokens),

@@ -9,7 +9,10 @@ const BATCH_REQUESTS = 200;
 const BATCH_SEGMENTS = 5000;
 
 /** What a bill adds to its request. */
-export type Sums = Pick<NewRecord, 'billedSegments' | 'lateSegments' | Unit | 'amountMicros'>;
+export type Sums = Pick<
+  NewRecord,
+  'billedSegments' | 'lateSegments' | 'failedSegments' | 'errors' | Unit | 'amountMicros'
+>;
 
 export type DueRequest = Omit<NewRecord, keyof Sums> & { reservedCharacters: number };
 
@@ -39,6 +42,9 @@ const COPIED: (keyof DueRequest & keyof StoredRequest)[] = [
   'accountId',
   'keyId',
   'engine',
+  'tag',
+  'sourceLang',
+  'targetLang',
   'policy',
   'totalSegments',
   'reservedCharacters',
@@ -46,5 +52,6 @@ const COPIED: (keyof DueRequest & keyof StoredRequest)[] = [
   'outputMicrosPerMillion',
   'inputMicrosPerMillionTokens',
   'outputMicrosPerMillionTokens',
+  'reusedMicrosPerMillion',
   'currency',
 ];

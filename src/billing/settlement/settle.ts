@@ -1,5 +1,6 @@
 import type { Connection } from '../../database/connection.js';
 import type { Reservation } from '../../database/entities/account-month.entity.js';
+import { USAGE_DAYS, USAGE_TAGS } from '../../database/repositories/usage-day.repository.js';
 import { releaseQuota } from '../quota.js';
 import { type Bill, idsOf } from './bill.js';
 
@@ -9,6 +10,7 @@ import { type Bill, idsOf } from './bill.js';
  */
 export async function settle(db: Connection, bills: Bill[]): Promise<void> {
   if (bills.length === 0) return;
+
   // The users' text goes. Only their idempotency keys stay, to refuse a resend.
   const ids = idsOf(bills);
   await db.segments.deleteOf(ids);
@@ -19,7 +21,8 @@ export async function settle(db: Connection, bills: Bill[]): Promise<void> {
   // Last, since all settlers take turns from here until commit. That keeps records in commit order.
   const last = await db.ledgerHead.advance(bills.length);
   await db.meteringRecords.insertAfter(last, bills);
-  await db.usageDays.addRecordsAfter(last);
+  await db.usageDays.addRecordsAfter(USAGE_DAYS, last);
+  if (bills.some(({ tag }) => tag !== null)) await db.usageDays.addRecordsAfter(USAGE_TAGS, last);
 }
 
 function unusedQuota(bill: Bill): Reservation {

@@ -5,6 +5,7 @@ import { DatabaseBusyError } from '../../database/errors.js';
 import { DatabaseUnavailableError } from '../../platform/errors.js';
 import { metrics } from '../../platform/metrics.js';
 import { SerialTask } from '../../platform/serial-task.js';
+import { rememberAtSettlement } from '../memory/remember.js';
 import { bill, idsOf } from './bill.js';
 import { lockDue } from './lock-due.js';
 import { settle } from './settle.js';
@@ -39,6 +40,10 @@ export class SettlementBatch {
           const due = await lockDue(db, only);
           ids = idsOf(due);
           const bills = await bill(db, due);
+          await rememberAtSettlement(
+            db,
+            idsOf(bills.filter(({ billedSegments }) => billedSegments > 0)),
+          );
           summed = true;
           await settle(db, bills);
           return bills;

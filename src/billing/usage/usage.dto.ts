@@ -1,11 +1,13 @@
 import { ApiProperty, IntersectionType } from '@nestjs/swagger';
-import { OneAccount, Period } from '../period.js';
+import { OneAccount } from '../../accounts/accounts.dto.js';
+import { Period } from '../period.js';
 
 export class AdminUsageQuery extends IntersectionType(Period, OneAccount) {}
 
 export class Totals {
   @ApiProperty() inputCharacters!: number;
   @ApiProperty() outputCharacters!: number;
+  @ApiProperty() reusedCharacters!: number;
   @ApiProperty() inputTokens!: number;
   @ApiProperty() outputTokens!: number;
   @ApiProperty() requests!: number;
@@ -24,6 +26,13 @@ class KeyTotals extends Totals {
   @ApiProperty({ format: 'uuid' }) keyId!: string;
 }
 
+class TagTotals extends Totals {
+  @ApiProperty() tag!: string;
+}
+
+/** Each request may have a tag of its own, so there can be millions. */
+export const MAX_LISTED_TAGS = 1000;
+
 class AccountTotals extends Totals {
   @ApiProperty({ format: 'uuid' }) accountId!: string;
 }
@@ -41,4 +50,7 @@ export class UsageReport extends Totals {
   @ApiProperty({ type: [EngineTotals] }) engines!: EngineTotals[];
   @ApiProperty({ type: [KeyTotals] }) keys!: KeyTotals[];
   @ApiProperty({ type: [AccountTotals] }) accounts!: AccountTotals[];
+  @ApiProperty({ type: [TagTotals], description: `The ${MAX_LISTED_TAGS} that cost the most.` })
+  tags!: TagTotals[];
+  @ApiProperty({ description: 'There are more tags than those listed.' }) moreTags!: boolean;
 }

@@ -1,17 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import type { Connection } from '../../database/connection.js';
-import { Database, OPERATION_LIMIT_MS } from '../../database/database.js';
+import { Database } from '../../database/database.js';
+import {
+  USAGE_DAYS,
+  USAGE_TAGS,
+  type TotalsTable,
+} from '../../database/repositories/usage-day.repository.js';
 import { Settings } from '../../platform/settings/settings.js';
 import { monthOf } from '../calendar.js';
-import { assertInOrder } from '../period.js';
+import { assertInOrder, hasEnded } from '../period.js';
 import { billColumns } from '../policy.js';
 import { currencyOf } from '../prices/prices.service.js';
 import type { AdminUsageQuery, Totals, UsageReport } from './usage.dto.js';
+import { MAX_LISTED_TAGS } from './usage.dto.js';
 
-/** An admission that read the clock just before the period ended may not have committed yet. */
-const LAST_ADMISSION_MS = 2 * OPERATION_LIMIT_MS;
-
-type Dimension = 'date' | 'engine' | 'keyId' | 'accountId';
+type Dimension = 'date' | 'engine' | 'keyId' | 'accountId' | 'tag';
 type Line = Record<Dimension | keyof Totals | 'settled', string>;
 
 @Injectable()
@@ -29,52 +32,82 @@ export class UsageService {
       const from = query.from ?? monthOf(query.to ? new Date(Date.parse(query.to) - 1) : now);
       const to = query.to ?? monthOf(new Date(Math.max(Date.parse(from), now.getTime())), 1);
       assertInOrder({ from, to });
-      const lines = await readLines(db, from, to, account?.id);
-      const over = now.getTime() >= Date.parse(to) + LAST_ADMISSION_MS;
+      const scope = { from, to, accountId: account?.id };
+      const [lines, tags] = [await readLines(db, scope), await readTags(db, scope)];
       return {
         from,
         to,
         ...totalOf(lines),
         currency: await currencyOf(db, this.settings),
         monthlyCharacterLimit: account?.monthlyCharacterLimit ?? null,
-        final: over && lines.every(({ settled }) => settled === 'yes'),
+        final: hasEnded(to, now) && lines.every(({ settled }) => settled === 'yes'),
         days: totalsBy('date', lines),
         engines: totalsBy('engine', lines),
         keys: totalsBy('keyId', lines),
         accounts: totalsBy('accountId', lines),
+        tags: totalsBy('tag', tags.slice(0, MAX_LISTED_TAGS)),
+        moreTags: tags.length > MAX_LISTED_TAGS,
       };
     });
   }
 }
 
+interface Scope {
+  from: string;
+  to: string;
+  accountId: string | undefined;
+}
+
+const COLUMNS =
+  'input_characters, output_characters, reused_characters, input_tokens, output_tokens, amount_micros';
+/** SQL: the fields of `Totals`. Each row counts for so many `requests`. */
+export function sumsAsTotals(requests: string): string {
+  return `SUM(${requests}) AS requests, SUM(input_characters) AS inputCharacters,
+    SUM(output_characters) AS outputCharacters, SUM(reused_characters) AS reusedCharacters,
+    SUM(input_tokens) AS inputTokens, SUM(output_tokens) AS outputTokens,
+    SUM(amount_micros) AS amountMicros`;
+}
+
 /** One statement sees one snapshot, so a request that is being settled counts exactly once. */
-function readLines(db: Connection, from: string, to: string, id?: string): Promise<Line[]> {
-  const account = id === undefined ? '' : 'AND account_id = :id';
+function settledAndNot({ name, keys, covers }: TotalsTable, { accountId }: Scope): string {
+  const account = accountId === undefined ? '' : 'AND account_id = :accountId';
+  return `(
+    SELECT 'yes' AS settled, account_id, day, ${Object.keys(keys).join()}, requests, ${COLUMNS}
+    FROM ${name} WHERE day >= :from AND day < :to ${account}
+    UNION ALL
+    SELECT 'no', account_id, day, ${Object.values(keys).join()}, 1, ${COLUMNS} FROM (
+      SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, r.tag, ${billColumns('r', 's')}
+      FROM requests r LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
+      WHERE r.created_at >= :from AND r.created_at < :to ${account} AND ${covers}
+      GROUP BY r.id
+    ) unsettled) totals`;
+}
+
+function readLines(db: Connection, scope: Scope): Promise<Line[]> {
   return db.query<Line[]>(
-    `SELECT 'yes' AS settled, account_id AS accountId, day AS date, engine, key_id AS keyId,
-       requests, input_characters AS inputCharacters, output_characters AS outputCharacters,
-       input_tokens AS inputTokens, output_tokens AS outputTokens, amount_micros AS amountMicros
-     FROM usage_days WHERE day >= :from AND day < :to ${account}
-     UNION ALL
-     SELECT 'no', account_id, day, engine, key_id,
-       COUNT(*), SUM(input_characters), SUM(output_characters),
-       SUM(input_tokens), SUM(output_tokens), SUM(amount_micros)
-     FROM (
-       SELECT r.account_id, DATE(r.created_at) AS day, r.engine, r.key_id, ${billColumns('r', 's')}
-       FROM requests r LEFT JOIN segments s FORCE INDEX (PRIMARY) ON s.request_id = r.id
-       WHERE r.created_at >= :from AND r.created_at < :to ${account}
-       GROUP BY r.id
-     ) unsettled GROUP BY account_id, day, engine, key_id`,
-    { from, to, id },
+    `SELECT settled, account_id AS accountId, day AS date, engine, key_id AS keyId, ${sumsAsTotals('requests')}
+     FROM ${settledAndNot(USAGE_DAYS, scope)} GROUP BY settled, account_id, day, engine, key_id`,
+    scope,
   );
 }
 
-function totalOf(lines: Line[]): Totals {
+async function readTags(db: Connection, scope: Scope): Promise<Line[]> {
+  const lines = await db.query<Line[]>(
+    `SELECT tag, ${sumsAsTotals('requests')} FROM ${settledAndNot(USAGE_TAGS, scope)}
+     GROUP BY tag ORDER BY amountMicros DESC, inputCharacters DESC, tag LIMIT ${MAX_LISTED_TAGS + 1}`,
+    scope,
+  );
+  // A tag arrives as bytes.
+  return lines.map((line) => ({ ...line, tag: String(line.tag) }));
+}
+
+export function totalOf(lines: Record<keyof Totals, string>[]): Totals {
   const sum = (field: keyof Totals): bigint =>
     lines.reduce((total, line) => total + BigInt(line[field]), 0n);
   return {
     inputCharacters: Number(sum('inputCharacters')),
     outputCharacters: Number(sum('outputCharacters')),
+    reusedCharacters: Number(sum('reusedCharacters')),
     inputTokens: Number(sum('inputTokens')),
     outputTokens: Number(sum('outputTokens')),
     requests: Number(sum('requests')),

@@ -1,11 +1,14 @@
 import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
+import { MemoryService } from '../../accounts/memory/memory.service.js';
 import type { Account } from '../../database/entities/account.entity.js';
+import { AdminChange } from '../../database/entities/admin-change.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { WHOLE_LIST } from '../../platform/http/paging.js';
+import { parseList } from '../../platform/settings/env.js';
 import { UsageError } from '../failure.js';
-import { type Columns, table } from '../output.js';
-import { idOf } from './arguments.js';
+import { type Columns, print, table } from '../output.js';
+import { idOf, type Options, scopeOf } from './arguments.js';
 import type { Session } from './session.js';
 
 const COLUMNS: Columns<Account> = {
@@ -14,6 +17,9 @@ const COLUMNS: Columns<Account> = {
   'CHARACTERS/MONTH': 'monthlyCharacterLimit',
   'REQUESTS/MINUTE': 'requestsPerMinute',
   SUSPENDED: 'suspended',
+  'MEMORY DAYS': 'memoryDays',
+  ENGINES: ({ engines }) => (engines === null ? 'all' : engines.join() || 'none'),
+  DEFAULT: 'defaultEngine',
   NAME: 'name',
 };
 
@@ -37,12 +43,40 @@ export async function changeAccount(session: Session, id: string, given: object)
   answer(session, await new AccountsService(session.database).change(idOf('account', id), changes));
 }
 
+export async function clearMemory(session: Session, id: string): Promise<void> {
+  await new MemoryService(session.database).clear({
+    accountId: idOf('account', id),
+    byAdmin: true,
+  });
+  if (!session.json) print([`The memory of account ${id} is empty.`]);
+}
+
+export async function listChanges(session: Session, options: Options): Promise<void> {
+  const { accountId } = scopeOf(options);
+  const list = await new AccountsService(session.database).listChanges({
+    ...WHOLE_LIST,
+    accountId,
+  });
+  const columns: Columns<AdminChange> = {
+    TIME: 'createdAt',
+    ACTION: 'action',
+    ACCOUNT: 'accountId',
+    PROCESS: 'process',
+    DETAILS: ({ details }) => JSON.stringify(details),
+  };
+  session.answer(list, table(list.data, columns));
+}
+
 /** Turns text into a number, or null for "none". The rest is left for the field's rule to refuse. */
 function parseLimits(options: object): object {
   const fields: Record<string, unknown> = { ...options };
-  for (const name of ['monthlyCharacterLimit', 'requestsPerMinute']) {
+  for (const name of ['monthlyCharacterLimit', 'requestsPerMinute', 'memoryDays']) {
     if (fields[name] === 'none') fields[name] = null;
     else if (/^\d+$/.test(String(fields[name]))) fields[name] = Number(fields[name]);
+  }
+  if (fields.defaultEngine === 'none') fields.defaultEngine = null;
+  if (typeof fields.engines === 'string') {
+    fields.engines = fields.engines === 'all' ? null : (parseList(fields.engines) ?? []);
   }
   return fields;
 }

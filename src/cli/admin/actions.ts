@@ -1,7 +1,22 @@
-export { changeAccount, createAccount, listAccounts, showAccount } from './accounts.js';
+export {
+  changeAccount,
+  clearMemory,
+  createAccount,
+  listAccounts,
+  listChanges,
+  showAccount,
+} from './accounts.js';
 export { auditLedger } from './audit.js';
 export { exportRecords } from './export.js';
+export {
+  createGlossary,
+  deleteGlossary,
+  listGlossaries,
+  replaceGlossary,
+  showGlossary,
+} from './glossaries.js';
 export { createKey, listKeys, revokeKey } from './keys.js';
 export { showSchema } from './migrate.js';
-export { listPrices, setPrice } from './prices.js';
+export { deletePrice, listPrices, setPrice } from './prices.js';
+export { addAdjustment, listAdjustments, showStatement } from './statements.js';
 export { showUsage } from './usage.js';

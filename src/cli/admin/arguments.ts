@@ -1,15 +1,18 @@
+import { OneAccount } from '../../accounts/accounts.dto.js';
 import { isDay, monthOf } from '../../billing/calendar.js';
-import type { OneAccount, Period } from '../../billing/period.js';
+import type { Period } from '../../billing/period.js';
 import { isId } from '../../platform/rules.js';
 import { UsageError } from '../failure.js';
 
 export type Options = Partial<Record<string, string>>;
 
-export function idOf(what: 'account' | 'key', text: string): string {
+const LISTED_BY = { account: 'accounts', key: 'keys', glossary: 'glossaries' };
+
+export function idOf(what: keyof typeof LISTED_BY, text: string): string {
   const id = text.toLowerCase();
   if (isId(id)) return id;
   throw new UsageError(
-    `Name the ${what} by its id, a UUID. "fanfold ${what}s list" shows the ids.`,
+    `Name the ${what} by its id, a UUID. "fanfold ${LISTED_BY[what]} list" shows the ids.`,
   );
 }
 

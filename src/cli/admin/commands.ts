@@ -12,6 +12,22 @@ export function addAdminCommands(program: Command): void {
   addKeys(program.command('keys').description("create, list and revoke an account's keys"));
   addPrices(program.command('prices').description("list and set the engines' prices"));
 
+  addGlossaries(program.command('glossaries').description("manage an account's glossaries"));
+  addAdjustments(program.command('adjustments').description('give and list credits and charges'));
+
+  const memory = program.command('memory').description("manage an account's memory of results");
+  runs('clearMemory', memory.command('clear <account>').description('delete all of it'));
+
+  const statement = program
+    .command('statement <account>')
+    .description("show an account's statement and whether it is final")
+    .option('--month <yyyy-mm>', 'a UTC month; this one by default')
+    .addOption(new Option('--csv', 'print CSV').conflicts('json'));
+  runs('showStatement', statement);
+
+  const changes = program.command('changes').description('list what admins have changed');
+  runs('listChanges', withAccount(changes));
+
   const usage = program
     .command('usage')
     .description("show a period's usage and whether it is final; this month by default");
@@ -31,7 +47,7 @@ function addAccounts(accounts: Command): void {
   const create = accounts.command('create <name>').description('create an account');
   const change = accounts
     .command('change <account>')
-    .description('rename an account or change its limits')
+    .description('rename an account or change its plan')
     .option('--name <name>', 'the new name');
   runs('createAccount', withLimits(create));
   runs('changeAccount', withLimits(change));
@@ -44,7 +60,12 @@ function addAccounts(accounts: Command): void {
 }
 
 function addKeys(keys: Command): void {
-  runs('createKey', keys.command('create <account>').description('issue a key, shown this once'));
+  const create = keys
+    .command('create <account>')
+    .description('issue a key, shown this once')
+    .option('--name <name>', 'what it is for')
+    .option('--expires-at <time>', 'such as 2027-06-30T12:00:00Z, or a UTC date');
+  runs('createKey', create);
   runs('listKeys', keys.command('list <account>').description('list its keys, revoked ones too'));
   runs('revokeKey', keys.command('revoke <account> <key-id>').description('revoke a key for good'));
 }
@@ -56,23 +77,72 @@ function addPrices(prices: Command): void {
     .requiredOption('--input-micros-per-million <n>', '20000000 is 20 a million input characters')
     .requiredOption('--output-micros-per-million <n>', 'likewise, for output characters')
     .option('--input-micros-per-million-tokens <n>', 'added for input tokens; 0 by default')
-    .option('--output-micros-per-million-tokens <n>', 'likewise, for output tokens');
-  runs('setPrice', set);
-  runs('listPrices', prices.command('list').description('an engine without a price is free'));
+    .option('--output-micros-per-million-tokens <n>', 'likewise, for output tokens')
+    .option('--reused-micros-per-million <n>', 'for characters from the memory; 0 by default');
+  const list = prices.command('list').description('an engine without a price is free');
+  const remove = prices
+    .command('delete <engine>')
+    .description("return an account to the engine's price")
+    .requiredOption('--account <id>', 'the account');
+  runs('setPrice', withAccount(set));
+  runs('listPrices', withAccount(list));
+  runs('deletePrice', remove);
+}
+
+function addGlossaries(glossaries: Command): void {
+  const command = (usage: string, description: string): Command =>
+    glossaries.command(usage).description(description);
+  const withPair = (one: Command): Command =>
+    one
+      .option('--from <language>', 'of the source terms')
+      .option('--to <language>', 'of the targets');
+  const withFile = (one: Command): Command =>
+    withPair(one)
+      .option('--name <name>', 'its name')
+      .option('--charset <name>', "the file's encoding; detected by default");
+  runs(
+    'createGlossary',
+    withFile(command('create <account> <file>', 'create one from CSV or TSV')),
+  );
+  runs(
+    'replaceGlossary',
+    withFile(command('replace <account> <id> <file>', 'replace its entries')),
+  );
+  runs('listGlossaries', command('list <account>', "list an account's glossaries"));
+  runs('showGlossary', withPair(command('show <account> <id>', 'show one, with its entries')));
+  runs('deleteGlossary', command('delete <account> <id>', 'delete one'));
+}
+
+function addAdjustments(adjustments: Command): void {
+  const add = adjustments
+    .command('add <account>')
+    .description("add a credit or a charge to this month's statement, for good")
+    .requiredOption('--amount-micros <n>', '-5000000 is a credit of 5')
+    .requiredOption('--reason <text>', 'the customer sees it')
+    .option('--request-id <id>', 'the request that it concerns')
+    .option('--idempotency-key <key>', 'a repeat with the same key adds nothing');
+  runs('addAdjustment', add);
+  runs('listAdjustments', withAccount(adjustments.command('list').description('oldest first')));
+}
+
+function withAccount(command: Command): Command {
+  return command.option('--account <id>', 'only this account');
 }
 
 function withLimits(command: Command): Command {
   return command
     .option('--monthly-character-limit <n>', 'input characters a UTC month, or "none"')
-    .option('--requests-per-minute <n>', 'requests a minute, or "none"');
+    .option('--requests-per-minute <n>', 'requests a minute, or "none"')
+    .option('--memory-days <n>', 'how long billed results are kept for reuse; 0 for not at all')
+    .option('--engines <names>', 'a comma list of those that it may use, or "all"')
+    .option('--default-engine <name>', 'for requests that name no engine, or "none"');
 }
 
 function withScope(command: Command): Command {
-  return command
+  return withAccount(command)
     .addOption(new Option('--month <yyyy-mm>', 'a UTC month').conflicts(['from', 'to']))
     .option('--from <yyyy-mm-dd>', 'the first UTC date of admission to include')
-    .option('--to <yyyy-mm-dd>', 'the first to exclude')
-    .option('--account <id>', 'only this account');
+    .option('--to <yyyy-mm-dd>', 'the first to exclude');
 }
 
 /** The action gets a session, the arguments and the options. It loads late, to keep help quick. */

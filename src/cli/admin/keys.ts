@@ -1,11 +1,14 @@
+import { NewKey } from '../../accounts/accounts.dto.js';
 import { KeysService } from '../../accounts/keys.service.js';
+import { checkFields } from '../../platform/http/fields.js';
 import { WHOLE_LIST } from '../../platform/http/paging.js';
 import { print, table } from '../output.js';
 import { idOf } from './arguments.js';
 import type { Session } from './session.js';
 
-export async function createKey(session: Session, account: string): Promise<void> {
-  const issued = await new KeysService(session.database).issue(idOf('account', account));
+export async function createKey(session: Session, account: string, given: object): Promise<void> {
+  const fields = checkFields(NewKey, given);
+  const issued = await new KeysService(session.database).issue(idOf('account', account), fields);
   session.answer(issued, table([issued], { ID: 'id', KEY: 'key' }));
 }
 
@@ -13,7 +16,15 @@ export async function listKeys(session: Session, account: string): Promise<void>
   const list = await new KeysService(session.database).list(idOf('account', account), WHOLE_LIST);
   session.answer(
     list,
-    table(list.data, { ID: 'id', PREFIX: 'prefix', CREATED: 'createdAt', REVOKED: 'revokedAt' }),
+    table(list.data, {
+      ID: 'id',
+      PREFIX: 'prefix',
+      CREATED: 'createdAt',
+      REVOKED: 'revokedAt',
+      EXPIRES: 'expiresAt',
+      'LAST USED': 'lastUsedAt',
+      NAME: 'name',
+    }),
   );
 }
 

@@ -1,8 +1,10 @@
-import { NewPrice, PricesService } from '../../billing/prices/prices.service.js';
+import { NewPrice } from '../../billing/prices/prices.dto.js';
+import { PricesService } from '../../billing/prices/prices.service.js';
 import type { Price } from '../../database/entities/price.entity.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { WHOLE_LIST } from '../../platform/http/paging.js';
-import { type Columns, inUnits, table } from '../output.js';
+import { type Columns, inUnits, print, table } from '../output.js';
+import { idOf, type Options, scopeOf } from './arguments.js';
 import type { Session } from './session.js';
 
 const COLUMNS: Columns<Price> = {
@@ -17,23 +19,49 @@ const TOKEN_COLUMNS: Columns<Price> = {
   'OUTPUT/MILLION TOKENS': (price) => inUnits(price.outputMicrosPerMillionTokens),
 };
 
+const REUSE_COLUMNS: Columns<Price> = {
+  'REUSED/MILLION': (price) => inUnits(price.reusedMicrosPerMillion),
+};
+
 function tableOf(prices: Price[]): string[] {
   const hasTokens = prices.some(
     (price) =>
       price.inputMicrosPerMillionTokens !== '0' || price.outputMicrosPerMillionTokens !== '0',
   );
-  return table(prices, { ...COLUMNS, ...(hasTokens && TOKEN_COLUMNS) });
+  const hasReuse = prices.some((price) => price.reusedMicrosPerMillion !== '0');
+  return table(prices, {
+    ...COLUMNS,
+    ...(hasTokens && TOKEN_COLUMNS),
+    ...(hasReuse && REUSE_COLUMNS),
+  });
 }
 
-export async function listPrices(session: Session): Promise<void> {
-  const list = await (await openPrices(session)).list(WHOLE_LIST);
+export async function listPrices(session: Session, options: Options): Promise<void> {
+  const list = await (
+    await openPrices(session)
+  ).list(scopeOf(options).accountId ?? null, WHOLE_LIST);
   session.answer(list, tableOf(list.data));
 }
 
-export async function setPrice(session: Session, engine: string, given: object): Promise<void> {
+export async function setPrice(
+  session: Session,
+  engine: string,
+  { account, ...given }: Options,
+): Promise<void> {
   const fields = checkFields(NewPrice, given);
-  const price = await (await openPrices(session)).set(engine, fields);
+  const price = await (
+    await openPrices(session)
+  ).set(scopeOf({ account }).accountId ?? null, engine, fields);
   session.answer(price, tableOf([price]));
+}
+
+export async function deletePrice(
+  session: Session,
+  engine: string,
+  { account = '' }: Options,
+): Promise<void> {
+  await (await openPrices(session)).deleteOwn(idOf('account', account), engine);
+  if (!session.json) print([`Account ${account} pays the price of ${engine} again.`]);
 }
 
 /** Refuses a CURRENCY that is not the database's, as the start of an API node does. */

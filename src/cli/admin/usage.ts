@@ -1,7 +1,7 @@
 import { AdminUsageQuery, type Totals } from '../../billing/usage/usage.dto.js';
 import { UsageService } from '../../billing/usage/usage.service.js';
 import { checkFields } from '../../platform/http/fields.js';
-import { type Columns, inUnits, table } from '../output.js';
+import { type Columns, inUnits, joinTables, table } from '../output.js';
 import { type Options, scopeOf } from './arguments.js';
 import { openPrices } from './prices.js';
 import type { Session } from './session.js';
@@ -16,6 +16,7 @@ export async function showUsage(session: Session, options: Options): Promise<voi
     INPUT: 'inputCharacters',
     OUTPUT: 'outputCharacters',
     [report.currency]: (row) => inUnits(row.amountMicros),
+    ...(report.reusedCharacters > 0 && { REUSED: 'reusedCharacters' }),
     ...(report.inputTokens + report.outputTokens > 0 && {
       'INPUT TOKENS': 'inputTokens',
       'OUTPUT TOKENS': 'outputTokens',
@@ -28,7 +29,7 @@ export async function showUsage(session: Session, options: Options): Promise<voi
       : table(report.keys, { KEY: 'keyId', ...totals }),
     table(report.engines, { ENGINE: 'engine', ...totals }),
     table(report.days, { DAY: 'date', ...totals }),
+    table(report.tags, { ...totals, TAG: 'tag' }),
   ];
-  const filled = tables.filter((lines) => lines.length > 1);
-  session.answer(report, filled.flatMap((lines) => ['', ...lines]).slice(1));
+  session.answer(report, joinTables(tables));
 }

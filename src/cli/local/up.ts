@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { serve, type Service, stopSignal } from '../../app/serve.js';
 import { isApertiumInstalled } from '../../engines/apertium/installation.js';
-import { CatalogService } from '../../engines/catalog/catalog.service.js';
+import { ALL_ENGINES, CatalogService } from '../../engines/catalog/catalog.service.js';
 import { Env, SetupError } from '../../platform/settings/env.js';
 import type { Environment } from '../../platform/settings/environment.js';
 import { Settings } from '../../platform/settings/settings.js';
@@ -99,7 +99,7 @@ async function greet(settings: Settings, service: Service, signal: AbortSignal):
   }
   const dataDir = dataDirOf(env);
   const key = await provideFirstKey(dataDir, service, signal);
-  const listed = await service.app.get(CatalogService).list();
+  const listed = await service.app.get(CatalogService).list(ALL_ENGINES);
   // The database also lists the engines of earlier runs.
   const engines = roles.has('worker') ? listed.filter(({ name }) => runsEngine(env, name)) : listed;
   const adminTokenPlace = settings.adminToken ? 'as set in ADMIN_TOKEN' : adminTokenFile(dataDir);

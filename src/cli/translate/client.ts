@@ -12,7 +12,7 @@ const CANCEL_MS = 5000;
 export interface Upload {
   bytes: Buffer;
   contentType: string;
-  fields: Record<string, string | number | undefined>;
+  fields: Record<string, string | number | boolean | undefined>;
 }
 
 export interface Listener {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ANCHOR_MODES, NEWLINE_MODES, PACK_MODES } from '../../documents/document.js';
 import { FORMATS } from '../../documents/formats/index.js';
+import { FORMALITIES } from '../../engines/engine.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import {
   DAMAGED_MARKS,
@@ -9,7 +10,6 @@ import {
   MIN_DEADLINE_MS,
 } from '../../requests/submission.js';
 import type { TranslateOptions } from './jobs.js';
-import { FORMALITIES } from '../../engines/engine.js';
 
 const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
 
@@ -40,6 +40,10 @@ export function addTranslateCommand(program: Command): void {
     .addOption(
       new Option('--damaged-marks <mode>', 'simplify keeps such a result').choices(DAMAGED_MARKS),
     )
+    .option('--glossary <id>', 'a glossary of the account')
+    .option('--keep <terms>', 'a comma list of terms that stay as they are')
+    .option('--no-memory', "neither read nor write the account's memory")
+    .option('--tag <text>', 'goes into the billing records')
     .option('--engine <name>', "by default, the server's choice")
     .option('--deadline <seconds>', 'how long each file may take', seconds, MAX_SECONDS)
     .addOption(new Option('-o, --output <file>', 'where one file goes').conflicts('outputDir'))

@@ -7,8 +7,8 @@ import {
   formatNamed,
   formatOfFile,
 } from '../../documents/formats/index.js';
-import { Failure, UsageError } from '../failure.js';
 import { Guidance } from '../../engines/engine.js';
+import { orFail, UsageError } from '../failure.js';
 
 /** The name of standard input or output. */
 export const STDIO = '-';
@@ -24,6 +24,10 @@ export interface TranslateOptions extends Guidance {
   format?: Format;
   charset?: string;
   newlines?: NewlineMode;
+  glossary?: string;
+  keep?: string;
+  memory?: boolean;
+  tag?: string;
   engine?: string;
   /** In seconds. */
   deadline: number;
@@ -110,12 +114,4 @@ function checkOutput(output: string, inputs: Set<string>, { force }: TranslateOp
 
 function identityOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
-}
-
-export function orFail<T>(what: string, work: () => T): T {
-  try {
-    return work();
-  } catch (error) {
-    throw new Failure(`Cannot ${what}: ${(error as Error).message}`);
-  }
 }

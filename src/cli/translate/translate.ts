@@ -1,17 +1,17 @@
+import { SingleBar } from 'cli-progress';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { SingleBar } from 'cli-progress';
+import { DocumentError } from '../../documents/document.js';
+import { needsBom, startOfFile } from '../../documents/encode.js';
 import { formatNamed } from '../../documents/formats/index.js';
 import { Env } from '../../platform/settings/env.js';
 import { loadEnvironment } from '../../platform/settings/environment.js';
 import type { RequestView, SegmentView } from '../../requests/reading/view.dto.js';
-import { EXIT, exitWhenOutputFails, Failure, Interruption, report } from '../failure.js';
+import { EXIT, exitWhenOutputFails, Failure, Interruption, orFail, report } from '../failure.js';
 import { complain, printable } from '../output.js';
 import { Client, type Listener, Refusal, type Upload } from './client.js';
 import { findServer } from './find-server.js';
-import { type Job, orFail, planJobs, STDIO, type TranslateOptions } from './jobs.js';
-import { DocumentError } from '../../documents/document.js';
-import { startOfFile, needsBom } from '../../documents/encode.js';
+import { type Job, planJobs, STDIO, type TranslateOptions } from './jobs.js';
 
 /** These refusals concern one file, so the run goes on. Any other would hit the next file too. */
 const PER_FILE_REFUSALS = ['unreadable_document', 'too_large', 'unsupported_language'];
@@ -66,6 +66,10 @@ async function uploadOf(
     frontMatter,
     anchors,
     damagedMarks,
+    glossaryId: options.glossary,
+    keep: options.keep,
+    tag: options.tag,
+    memory: options.memory === false ? false : undefined,
     deadlineMs: Math.round(deadline * 1000),
     fallback: 'source',
   };

@@ -5,16 +5,16 @@ import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import { UsageService } from '../../billing/usage/usage.service.js';
 import { baseLanguage } from '../../documents/scripts.js';
+import { HttpRequest } from '../../platform/http/body.js';
 import { checkFields } from '../../platform/http/fields.js';
 import { Deliveries } from '../deliveries.js';
 import { TakesBody } from '../docs.js';
 import { Language, Languages, nameOf } from '../languages.js';
 import { readParameters } from '../parameters.js';
 import { Translator } from '../translator.js';
-import { DeeplTranslation, LanguagesV2Query, LanguagesV3Query } from './deepl.dto.js';
-import { HttpRequest } from '../../platform/http/body.js';
 import { SpeaksDeepl } from './deepl.decorator.js';
-import { translationOf, isOn } from './options.js';
+import { DeeplTranslation, LanguagesV2Query, LanguagesV3Query } from './deepl.dto.js';
+import { isOn, translationOf } from './options.js';
 
 /** The protocol has no way to say that there is no limit. */
 const NO_LIMIT = 1_000_000_000_000;
@@ -73,10 +73,13 @@ export class DeeplController {
   @ApiQuery({ type: LanguagesV2Query })
   @ApiOperation({ summary: 'List the source languages, or the target languages' })
   @ApiOkResponse({ description: '`[{language, name, supports_formality}]`' })
-  async listV2(@HttpRequest() request: Request): Promise<object[]> {
+  async listV2(
+    @CurrentCaller() caller: Caller,
+    @HttpRequest() request: Request,
+  ): Promise<object[]> {
     // Clients send `type` in the query, or in a body, of a GET too.
     const { type } = checkFields(LanguagesV2Query, await readParameters(request));
-    return (await this.usable())
+    return (await this.usable(caller))
       .filter((language) => (type === 'target' ? language.asTarget : language.asSource))
       .map(({ code, name, formality }) => ({
         language: code.toUpperCase(),
@@ -89,30 +92,58 @@ export class DeeplController {
   @HttpCode(200)
   @ApiOperation({ summary: 'The same, as some clients ask for it' })
   @ApiOkResponse({ description: '`[{language, name, supports_formality}]`' })
-  listV2ByPost(@HttpRequest() request: Request): Promise<object[]> {
-    return this.listV2(request);
+  listV2ByPost(
+    @CurrentCaller() caller: Caller,
+    @HttpRequest() request: Request,
+  ): Promise<object[]> {
+    return this.listV2(caller, request);
+  }
+
+  @Get('v2/glossary-language-pairs')
+  @ApiOperation({ summary: 'List the pairs of languages in which a glossary can be used' })
+  @ApiOkResponse({ description: '`{supported_languages: [{source_lang, target_lang}]}`' })
+  async listGlossaryPairs(@CurrentCaller() { account }: Caller): Promise<object> {
+    const sources = (await this.languages.list(account)).filter(
+      ({ code }) => code === baseLanguage(code),
+    );
+    return {
+      supported_languages: sources.flatMap(({ code, targets }) =>
+        [...new Set(targets.map(baseLanguage))]
+          .filter((target) => target !== code)
+          .map((target) => ({ source_lang: code, target_lang: target })),
+      ),
+    };
   }
 
   @Get('v3/languages')
   @ApiOperation({ summary: 'List the languages, each with its uses' })
   @ApiOkResponse({ description: '`[{lang, name, usable_as_source, usable_as_target, …}]`' })
-  // eslint-disable-next-line @typescript-eslint/no-unused-vars -- declared so that it is checked
-  async listV3(@Query() _query: LanguagesV3Query): Promise<object[]> {
-    return (await this.usable()).map(({ code, name, asSource, asTarget, formality }) => ({
+  async listV3(
+    @CurrentCaller() caller: Caller,
+    @Query() { resource }: LanguagesV3Query,
+  ): Promise<object[]> {
+    // A glossary is for plain languages.
+    const usable = (await this.usable(caller)).filter(
+      ({ code }) => resource !== 'glossary' || code === baseLanguage(code),
+    );
+    return usable.map(({ code, name, asSource, asTarget, formality }) => ({
       lang: code,
       name,
       usable_as_source: asSource,
       usable_as_target: asTarget,
       status: 'stable',
-      features: formality ? { formality: { status: 'stable' } } : {},
+      features: {
+        glossary: { status: 'stable' },
+        ...(formality && { formality: { status: 'stable' } }),
+      },
     }));
   }
 
   /** In this protocol only a target has variants. */
-  private async usable(): Promise<
-    (Omit<Language, 'targets'> & { asSource: boolean; asTarget: boolean })[]
-  > {
-    const languages = await this.languages.list();
+  private async usable({
+    account,
+  }: Caller): Promise<(Omit<Language, 'targets'> & { asSource: boolean; asTarget: boolean })[]> {
+    const languages = await this.languages.list(account);
     const allTargets = new Set(languages.flatMap(({ targets }) => targets));
     const listed = languages.map(({ targets, ...language }) => ({
       ...language,

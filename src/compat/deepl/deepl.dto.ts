@@ -1,10 +1,10 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Optional } from '../../platform/http/parameters.js';
-import { Honours, IsCode, IsFile, IsFlag, IsTexts } from '../rules.js';
 import { countCharacters } from '../../documents/characters.js';
-import { MustBe } from '../../platform/rules.js';
+import { Optional } from '../../platform/http/parameters.js';
+import { isId, MustBe } from '../../platform/rules.js';
 import { TEXT_SCHEMA } from '../../requests/reading/view.dto.js';
 import { MAX_GUIDANCE_CHARACTERS } from '../../requests/submission.js';
+import { Honours, IsCode, IsFile, IsFlag, IsTexts } from '../rules.js';
 
 import { applyDecorators } from '@nestjs/common';
 import { ValidateBy } from 'class-validator';
@@ -49,6 +49,14 @@ export class DeeplJob {
 
   @Honours('latency_optimized', 'prefer_quality_optimized')
   model_type?: string;
+
+  @Optional({ format: 'uuid', description: 'Needs `source_lang`.' })
+  @MustBe("a glossary's id", (value) => typeof value === 'string' && isId(value.toLowerCase()))
+  glossary_id?: string;
+
+  @Optional({ ...TEXT_SCHEMA, description: 'Instead of `glossary_id`. The first wins a clash.' })
+  @IsNames
+  glossary_ids?: string | string[];
 
   /** Every language is listed anyway. */
   @IsFlag
@@ -130,6 +138,6 @@ export class LanguagesV3Query {
   @Honours('beta')
   include?: string;
 
-  @Honours('translate_text')
+  @Honours('translate_text', 'glossary')
   resource?: string;
 }

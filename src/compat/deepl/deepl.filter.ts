@@ -13,6 +13,10 @@ const ENGINE_FAILED = 422;
 export class DeeplFilter extends ProblemFilter {
   protected override send(error: DomainError, response: Response): void {
     const status = error instanceof EngineFailure ? ENGINE_FAILED : STATUS[error.code];
-    response.status(status ?? response.statusCode).json({ message: messageOf(error, NAMES) });
+    const message = messageOf(error, NAMES);
+    // DeepL says in `detail` which entry of a glossary is bad.
+    response
+      .status(status ?? response.statusCode)
+      .json({ message, detail: /^Line \d+/.exec(message)?.[0] });
   }
 }

@@ -1,11 +1,15 @@
 import { XmlOptions } from '../../documents/document.js';
 import { FORMALITIES } from '../../engines/engine.js';
 import { canonicalLanguage } from '../../engines/languages.js';
+import { invalidRequest } from '../../platform/errors.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
+import { isId } from '../../platform/rules.js';
 import { NewRequest, listOf } from '../../requests/http/request-fields.dto.js';
 import { MAX_GUIDANCE_CHARACTERS } from '../../requests/submission.js';
 import { CompatCall } from '../translator.js';
 import { DeeplJob, DeeplTranslation } from './deepl.dto.js';
+
+const MAX_GLOSSARY_IDS = 5;
 
 const SPLITTING: Record<string, NewRequest> = {
   nonewlines: { newlines: 'join' },
@@ -13,8 +17,10 @@ const SPLITTING: Record<string, NewRequest> = {
 };
 
 /** DeepL's options for any job, as Fanfold's fields. */
-export function jobOf({ source_lang, target_lang, formality }: DeeplJob): CompatCall {
+export function jobOf(given: DeeplJob): CompatCall {
+  const { source_lang, target_lang, formality } = given;
   return {
+    glossaryIds: glossaryIdsOf(given),
     sourceLang: canonicalLanguage(source_lang ?? ''),
     targetLang: target_lang,
     formality: FORMALITIES.find((known) => formality?.endsWith(known)),
@@ -37,6 +43,15 @@ export function translationOf(given: DeeplTranslation): CompatCall & { text: str
 
 export function isOn(flag: unknown): boolean {
   return /^(true|1)$/i.test(String(flag));
+}
+
+function glossaryIdsOf({ glossary_id, glossary_ids, source_lang }: DeeplJob): string[] | undefined {
+  if (glossary_id && glossary_ids)
+    throw invalidRequest('Send glossary_id or glossary_ids, not both.');
+  const ids = listOf(glossary_id ?? glossary_ids)?.map((id) => id.toLowerCase());
+  if (ids && !source_lang) throw invalidRequest('A glossary needs source_lang.');
+  if (ids === undefined || (ids.length <= MAX_GLOSSARY_IDS && ids.every(isId))) return ids;
+  throw invalidRequest(`glossary_ids must be up to ${MAX_GLOSSARY_IDS} ids of glossaries.`);
 }
 
 function xmlOptionsOf(given: DeeplTranslation): XmlOptions {

@@ -13,9 +13,12 @@ import type { Response } from 'express';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import type { Detection } from '../../documents/detect.js';
+import { FILE_EXTENSIONS } from '../../documents/formats/index.js';
+import { TextThreads } from '../../documents/threads/text-threads.js';
+import { ALL_ENGINES } from '../../engines/catalog/catalog.service.js';
 import { Access } from '../../platform/http/access.js';
+import { MAX_CHARACTERS } from '../../platform/limits.js';
 import { assertWithinLimits } from '../../requests/admission/input-limits.js';
-import { TextThreads } from '../../requests/text-threads/text-threads.js';
 import { Deliveries } from '../deliveries.js';
 import { RefusesWith, TakesBody } from '../docs.js';
 import { type Language, Languages, nameOf } from '../languages.js';
@@ -24,8 +27,6 @@ import { Translator } from '../translator.js';
 import { isAuto, languagesOf, LibreDetection, LibreTranslation } from './libretranslate.dto.js';
 import { LibreTranslateFilter } from './libretranslate.filter.js';
 import { LibreFields, LibreTranslateGuard } from './libretranslate.guard.js';
-import { FILE_EXTENSIONS } from '../../documents/formats/index.js';
-import { MAX_CHARACTERS } from '../../platform/limits.js';
 
 const NeedsKey = applyDecorators(
   UseGuards(LibreTranslateGuard),
@@ -77,7 +78,7 @@ export class LibreTranslateController {
   @TakesBody(LibreDetection, { q: 'The house is red.' })
   @ApiOkResponse({ description: '`[{confidence, language}]`' })
   async detect(
-    @CurrentCaller() { accountId }: Caller,
+    @CurrentCaller() { accountId, account }: Caller,
     @LibreFields() { q }: LibreDetection,
   ): Promise<Detection[]> {
     assertWithinLimits({ text: q });
@@ -85,7 +86,7 @@ export class LibreTranslateController {
       this.threads.run(accountId, 'detectLanguage', q, 'text', among);
     const found = (await detect(null)) ?? UNDETECTED;
     // Clients go on to translate from the answer, so it must be a language that is listed.
-    const listed = (await this.languages.list()).map(({ code }) => code);
+    const listed = (await this.languages.list(account)).map(({ code }) => code);
     const [first] = listed;
     if (found === UNDETECTED || first === undefined || listed.includes(found.language))
       return [found];
@@ -97,7 +98,8 @@ export class LibreTranslateController {
   @ApiOkResponse({ description: '`{charLimit, keyRequired, supportedFilesFormat, language, …}`' })
   async frontendSettings(): Promise<object> {
     const target =
-      (await this.languages.list()).find(({ targets }) => targets.length > 0)?.targets[0] ?? 'en';
+      (await this.languages.list(ALL_ENGINES)).find(({ targets }) => targets.length > 0)
+        ?.targets[0] ?? 'en';
     return {
       charLimit: MAX_CHARACTERS,
       frontendTimeout: 500,
@@ -117,7 +119,7 @@ export class LibreTranslateController {
   @ApiOperation({ summary: 'List the languages, each with its targets; it needs no key' })
   @ApiOkResponse({ description: '`[{code, name, targets}]`' })
   async list(): Promise<Omit<Language, 'formality'>[]> {
-    return (await this.languages.list()).map(({ code, name, targets }) => ({
+    return (await this.languages.list(ALL_ENGINES)).map(({ code, name, targets }) => ({
       code,
       name,
       targets,

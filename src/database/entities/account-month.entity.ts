@@ -30,4 +30,8 @@ export class AccountMonth {
 
   @Column({ name: 'minute_requests', type: 'int' })
   minuteRequests!: number;
+
+  /** The sum of the month's adjustments, by which an audit finds one that was changed or deleted. */
+  @Column({ name: 'adjusted_micros', type: 'decimal', precision: 38, scale: 0, default: 0 })
+  adjustedMicros!: string;
 }

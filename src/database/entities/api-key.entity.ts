@@ -23,6 +23,10 @@ export class ApiKey {
   @Column(ascii('prefix', 16))
   prefix!: string;
 
+  @ApiProperty({ type: String, nullable: true })
+  @Column({ type: 'varchar', length: 200, nullable: true })
+  name!: string | null;
+
   @ApiProperty()
   @Column(time('created_at'))
   createdAt!: Date;
@@ -30,4 +34,12 @@ export class ApiKey {
   @ApiProperty({ type: Date, nullable: true })
   @Column(nullable(time('revoked_at')))
   revokedAt!: Date | null;
+
+  @ApiProperty({ type: Date, nullable: true })
+  @Column(nullable(time('expires_at')))
+  expiresAt!: Date | null;
+
+  @ApiProperty({ type: Date, nullable: true, description: 'Up to a minute behind.' })
+  @Column(nullable(time('last_used_at')))
+  lastUsedAt!: Date | null;
 }

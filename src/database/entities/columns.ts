@@ -17,6 +17,30 @@ export function sha256(name: string): ColumnOptions {
   return { name, type: 'binary', length: 32 };
 }
 
+/** Half of a SHA-256, for a key that millions of rows have. */
+export function shortHash(name: string): ColumnOptions {
+  return { name, type: 'binary', length: 16 };
+}
+
+export const MAX_LANGUAGE_LENGTH = 35;
+
+export function language(name: string): ColumnOptions {
+  return ascii(name, MAX_LANGUAGE_LENGTH);
+}
+
+/** JSON in a text column, since MariaDB's JSON type is not MySQL's. NULL is read as `empty`. */
+export function json(
+  name: string,
+  type: 'text' | 'mediumtext',
+  empty: unknown = null,
+): ColumnOptions {
+  const transformer = {
+    to: (value: unknown): unknown => value && JSON.stringify(value),
+    from: (text: string | null): unknown => (text === null ? empty : JSON.parse(text)),
+  };
+  return { name, type, transformer };
+}
+
 export function time(name: string): ColumnOptions {
   return { name, type: 'datetime', precision: 3 };
 }

@@ -1,8 +1,8 @@
 import { ApiProperty } from '@nestjs/swagger';
 import { Column, Entity, Index } from 'typeorm';
-import { count, engineName, micros, time, uuid } from './columns.js';
+import { count, engineName, json, language, micros, nullable, time, uuid } from './columns.js';
 import { Priced } from './price.entity.js';
-import { POLICIES, type Policy } from './request.entity.js';
+import { MAX_TAG_CHARACTERS, POLICIES, type Policy } from './request.entity.js';
 
 const OUTCOMES = ['completed', 'cancelled'] as const;
 
@@ -31,6 +31,18 @@ export class MeteringRecord extends Priced {
   @Column(engineName('engine'))
   engine!: string;
 
+  @ApiProperty({ type: String, nullable: true })
+  @Column({ type: 'varchar', length: MAX_TAG_CHARACTERS, nullable: true })
+  tag!: string | null;
+
+  @ApiProperty({ type: String, nullable: true })
+  @Column(nullable(language('source_lang')))
+  sourceLang!: string | null;
+
+  @ApiProperty({ type: String, nullable: true })
+  @Column(nullable(language('target_lang')))
+  targetLang!: string | null;
+
   @ApiProperty({ enum: OUTCOMES })
   @Column({ type: 'enum', enum: OUTCOMES })
   outcome!: (typeof OUTCOMES)[number];
@@ -52,12 +64,28 @@ export class MeteringRecord extends Priced {
   lateSegments!: number;
 
   @ApiProperty()
+  @Column({ name: 'failed_segments', type: 'int', default: 0 })
+  failedSegments!: number;
+
+  @ApiProperty({
+    type: 'object',
+    additionalProperties: { type: 'number' },
+    description: 'How many segments failed with each code.',
+  })
+  @Column(nullable(json('errors', 'mediumtext', {})))
+  errors!: Record<string, number>;
+
+  @ApiProperty()
   @Column(count('input_characters'))
   inputCharacters!: number;
 
   @ApiProperty()
   @Column(count('output_characters'))
   outputCharacters!: number;
+
+  @ApiProperty({ description: 'From the memory, or from the request that it resumed.' })
+  @Column({ ...count('reused_characters'), default: 0 })
+  reusedCharacters!: number;
 
   @ApiProperty()
   @Column({ ...count('input_tokens'), default: 0 })

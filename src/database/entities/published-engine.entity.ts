@@ -32,6 +32,10 @@ export class PublishedEngine {
   @Column({ ...ascii('features', 255), default: '' })
   features!: string;
 
+  /** A hash of the settings that decide its results. Empty if an older release published it. */
+  @Column({ ...ascii('fingerprint', 64), default: '' })
+  fingerprint!: string;
+
   /** Its position in the worker's `ENGINES`, which decides the default engine. */
   @Column({ type: 'int', select: false })
   position!: number;

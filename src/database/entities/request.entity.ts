@@ -1,5 +1,5 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
-import { ascii, count, engineName, nullable, sha256, time, uuid } from './columns.js';
+import { ascii, count, engineName, language, nullable, sha256, time, uuid } from './columns.js';
 import { Priced } from './price.entity.js';
 
 export const REQUEST_STATUSES = ['active', 'completed', 'cancelled'] as const;
@@ -15,7 +15,7 @@ export type Fallback = (typeof FALLBACKS)[number];
 /** Why segments were left unfinished at the deadline. */
 export const TIMEOUT_REASONS = ['no_worker', 'engine_paused', 'backlog', 'slow_engine'] as const;
 
-export const MAX_LANGUAGE_LENGTH = 35;
+export const MAX_TAG_CHARACTERS = 128;
 
 /** A request, from its admission until its settlement deletes it. */
 @Entity('requests')
@@ -45,11 +45,14 @@ export class StoredRequest extends Priced {
   @Column(ascii('format', 16))
   format!: string;
 
-  @Column(nullable(ascii('source_lang', MAX_LANGUAGE_LENGTH)))
+  @Column(nullable(language('source_lang')))
   sourceLang!: string | null;
 
-  @Column(nullable(ascii('target_lang', MAX_LANGUAGE_LENGTH)))
+  @Column(nullable(language('target_lang')))
   targetLang!: string | null;
+
+  @Column({ type: 'varchar', length: MAX_TAG_CHARACTERS, nullable: true })
+  tag!: string | null;
 
   /** JSON. */
   @Column({ type: 'text', select: false })

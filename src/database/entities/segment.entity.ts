@@ -1,5 +1,5 @@
 import { Column, Entity, ForeignKey, Index } from 'typeorm';
-import { ascii, count, engineName, nullable, time, uuid } from './columns.js';
+import { ascii, count, engineName, nullable, shortHash, time, uuid } from './columns.js';
 
 /** `dropped`: its request closed first. Callers see that as `timed_out` or `cancelled`. */
 const SEGMENT_STATES = ['pending', 'processing', 'done', 'failed', 'dropped'] as const;
@@ -46,6 +46,14 @@ export class Segment {
   /** What a catalogue tells translators about it. */
   @Column({ type: 'text', nullable: true })
   note!: string | null;
+
+  /** Where it has terms of a glossary, and what each becomes; see `documents/terms/`. */
+  @Column({ type: 'mediumtext', nullable: true })
+  terms!: string | null;
+
+  /** Set if its result may enter the account's memory. */
+  @Column(nullable(shortHash('memory_key')))
+  memoryKey!: Buffer | null;
 
   @Column({ type: 'mediumtext', nullable: true })
   result!: string | null;
@@ -98,7 +106,7 @@ export class Segment {
   @Column({ name: 'batch_limit', type: 'int', nullable: true })
   batchLimit!: number | null;
 
-  /** Set in a resume, if the request before it runs and bills this segment. */
+  /** Set if another request runs and bills it: the one that is resumed, or one in the memory. */
   @Column({ name: 'reused_characters', type: 'int', nullable: true })
   reusedCharacters!: number | null;
 

@@ -2,21 +2,13 @@ import { Column, Entity, Index } from 'typeorm';
 import { count, engineName, uuid } from './columns.js';
 
 /** The ledger, summed as it is written, so that reading usage costs the same however long it is. */
-@Entity('usage_days')
-@Index('by_day', ['day'])
-export class UsageDay {
+abstract class DailyTotal {
   @Column({ ...uuid('account_id'), primary: true })
   accountId!: string;
 
   /** The UTC date of admission. */
   @Column({ type: 'date', primary: true })
   day!: string;
-
-  @Column({ ...engineName('engine'), primary: true })
-  engine!: string;
-
-  @Column({ ...uuid('key_id'), primary: true })
-  keyId!: string;
 
   @Column(count('requests'))
   requests!: number;
@@ -26,6 +18,9 @@ export class UsageDay {
 
   @Column(count('output_characters'))
   outputCharacters!: number;
+
+  @Column({ ...count('reused_characters'), default: 0 })
+  reusedCharacters!: number;
 
   @Column({ ...count('input_tokens'), default: 0 })
   inputTokens!: number;
@@ -42,4 +37,23 @@ export class UsageDay {
 
   @Column(count('last_sequence'))
   lastSequence!: number;
+}
+
+@Entity('usage_days')
+@Index('by_day', ['day'])
+export class UsageDay extends DailyTotal {
+  @Column({ ...engineName('engine'), primary: true })
+  engine!: string;
+
+  @Column({ ...uuid('key_id'), primary: true })
+  keyId!: string;
+}
+
+/** The same for the records that have a tag. */
+@Entity('usage_tags')
+@Index('by_day', ['day'])
+export class UsageTag extends DailyTotal {
+  /** Bytes, since every text collation that both servers have ignores spaces at the end. */
+  @Column({ type: 'varbinary', length: 512, primary: true })
+  tag!: Buffer;
 }

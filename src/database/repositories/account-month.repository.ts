@@ -40,6 +40,16 @@ export class AccountMonthRepository extends Repository {
     );
   }
 
+  async addAdjustment(accountId: string, month: string, amountMicros: string): Promise<void> {
+    await this.sql.execute(
+      `INSERT INTO account_months
+         (account_id, month, characters, minute_started_at, minute_requests, adjusted_micros)
+       VALUES (:accountId, :month, 0, ${NOW} - INTERVAL 1 MINUTE, 0, CAST(:amountMicros AS SIGNED))
+       ON DUPLICATE KEY UPDATE adjusted_micros = adjusted_micros + CAST(:amountMicros AS SIGNED)`,
+      { accountId, month, amountMicros },
+    );
+  }
+
   async subtract(accountId: string, month: string, characters: number): Promise<void> {
     await this.sql.execute(
       `UPDATE account_months SET characters = characters - :characters

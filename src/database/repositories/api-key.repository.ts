@@ -1,16 +1,22 @@
 import type { Page, PageQuery } from '../../platform/http/paging.js';
+import { Account } from '../entities/account.entity.js';
 import { ApiKey } from '../entities/api-key.entity.js';
 import { NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
-interface KeyHolder {
+interface KeyHolder extends Pick<Account, 'memoryDays' | 'defaultEngine'> {
   keyId: string;
   accountId: string;
   suspended: number;
+  /** JSON. */
+  engines: string | null;
+  expiresAt: Date | null;
+  lastUsedAt: Date | null;
+  now: Date;
 }
 
 export class ApiKeyRepository extends Repository {
-  async insert(key: Omit<ApiKey, 'createdAt' | 'revokedAt'>): Promise<ApiKey> {
+  async insert(key: Omit<ApiKey, 'createdAt' | 'revokedAt' | 'lastUsedAt'>): Promise<ApiKey> {
     await this.sql.manager.insert(ApiKey, { ...key, createdAt: () => NOW });
     return this.sql.manager.findOneByOrFail(ApiKey, { id: key.id });
   }
@@ -30,9 +36,15 @@ export class ApiKeyRepository extends Repository {
     return matched > 0;
   }
 
+  async markUsed(id: string): Promise<void> {
+    await this.sql.execute(`UPDATE api_keys SET last_used_at = ${NOW} WHERE id = :id`, { id });
+  }
+
   async findHolder(hash: Buffer): Promise<KeyHolder | undefined> {
     const [holder] = await this.sql.query<KeyHolder[]>(
-      `SELECT k.id AS keyId, k.account_id AS accountId, a.suspended
+      `SELECT k.id AS keyId, k.account_id AS accountId, a.suspended, a.engines,
+         a.default_engine AS defaultEngine, a.memory_days AS memoryDays,
+         k.expires_at AS expiresAt, k.last_used_at AS lastUsedAt, ${NOW} AS now
        FROM api_keys k JOIN accounts a ON a.id = k.account_id
        WHERE k.hash = :hash AND k.revoked_at IS NULL`,
       { hash },

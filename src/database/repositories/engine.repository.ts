@@ -26,7 +26,7 @@ export class EngineRepository extends Repository {
     // A worker that has measured nothing yet counts with the others' rate for each slot.
     type Row = Omit<ListedEngine, 'pairs' | 'features'> & { pairs: string; features: string };
     const rows = await this.sql.query<Row[]>(
-      `SELECT name, type, pairs, needs_languages AS needsLanguages, shield, features,
+      `SELECT name, type, pairs, needs_languages AS needsLanguages, shield, features, fingerprint,
          engine IS NOT NULL AS available, slots, segmentsPerSecond, callMs
        FROM engines LEFT JOIN (
          SELECT engine, AVG(call_ms) AS callMs, SUM(${liveSlots}) + 0e0 AS slots,

@@ -1,12 +1,9 @@
+import { partsOf } from '../batches.js';
 import { Repository } from '../sql.js';
-
-/** The driver sends bytes as hex, so a statement is twice this. */
-const PART_BYTES = 1024 * 1024;
 
 export class FilePartRepository extends Repository {
   async insert(requestId: string, file: Buffer): Promise<void> {
-    for (let part = 0; part * PART_BYTES < file.length; part++) {
-      const bytes = file.subarray(part * PART_BYTES, (part + 1) * PART_BYTES);
+    for (const [part, bytes] of partsOf(file).entries()) {
       await this.sql.execute(
         'INSERT INTO file_parts (request_id, part, bytes) VALUES (:requestId, :part, :bytes)',
         { requestId, part, bytes },

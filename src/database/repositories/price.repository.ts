@@ -1,19 +1,49 @@
-import { Price } from '../entities/price.entity.js';
+import { AccountPrice, Price } from '../entities/price.entity.js';
 import { Repository } from '../sql.js';
 
+export const PRICE_COLUMNS = `input_micros_per_million AS inputMicrosPerMillion,
+  output_micros_per_million AS outputMicrosPerMillion,
+  input_micros_per_million_tokens AS inputMicrosPerMillionTokens,
+  output_micros_per_million_tokens AS outputMicrosPerMillionTokens,
+  reused_micros_per_million AS reusedMicrosPerMillion, currency, engine`;
+
+const OWN_PRICES = `SELECT ${PRICE_COLUMNS} FROM account_prices WHERE account_id = :accountId`;
+
+/** The engines' prices, and those of single accounts. A null `accountId` stands for the former. */
 export class PriceRepository extends Repository {
   /** By engine. There is one row an engine, so all of them are few. */
-  list(): Promise<Price[]> {
+  list(accountId: string | null): Promise<Price[]> {
+    const prices = accountId === null ? `SELECT ${PRICE_COLUMNS} FROM prices` : OWN_PRICES;
+    return this.sql.query(`${prices} ORDER BY engine`, { accountId });
+  }
+
+  /** The account's own prices, and the engines' where it has none. */
+  listEffective(accountId: string): Promise<Price[]> {
     return this.sql.query(
-      `SELECT input_micros_per_million AS inputMicrosPerMillion,
-         output_micros_per_million AS outputMicrosPerMillion,
-         input_micros_per_million_tokens AS inputMicrosPerMillionTokens,
-         output_micros_per_million_tokens AS outputMicrosPerMillionTokens, currency, engine
-       FROM prices ORDER BY engine`,
+      `${OWN_PRICES} UNION ALL SELECT ${PRICE_COLUMNS} FROM prices
+       WHERE engine NOT IN (SELECT engine FROM account_prices WHERE account_id = :accountId)`,
+      { accountId },
     );
   }
 
-  async upsert(price: Price): Promise<void> {
-    await this.sql.manager.upsert(Price, { ...price }, ['engine']);
+  /** That of any price or adjustment. */
+  async currency(): Promise<string | undefined> {
+    const selects = ['prices', 'account_prices', 'adjustments'].map(
+      (table) => `(SELECT currency FROM ${table} LIMIT 1)`,
+    );
+    const [row] = await this.sql.query<{ currency: string }[]>(selects.join(' UNION ALL '));
+    return row?.currency;
+  }
+
+  async upsert(accountId: string | null, price: Price): Promise<void> {
+    if (accountId === null) await this.sql.manager.upsert(Price, { ...price }, ['engine']);
+    else
+      await this.sql.manager.upsert(AccountPrice, { ...price, accountId }, ['accountId', 'engine']);
+  }
+
+  /** Returns whether the account had a price of its own. */
+  async deleteOwn(accountId: string, engine: string): Promise<boolean> {
+    const { affected } = await this.sql.manager.delete(AccountPrice, { accountId, engine });
+    return affected === 1;
   }
 }

@@ -98,6 +98,16 @@ export class RequestRepository extends Repository {
     return Number(active);
   }
 
+  /** Whether a request that the account sent in a period is not settled yet. `to` is excluded. */
+  async hasUnsettled(accountId: string, from: string, to: string): Promise<boolean> {
+    const rows = await this.sql.query<unknown[]>(
+      `SELECT 1 FROM requests FORCE INDEX (by_account)
+       WHERE account_id = :accountId AND created_at >= :from AND created_at < :to LIMIT 1`,
+      { accountId, from, to },
+    );
+    return rows.length > 0;
+  }
+
   /** Those of `ids` that are neither closed nor past their deadline. */
   findOpen(ids: string[]): Promise<Job[]> {
     return this.sql.query(

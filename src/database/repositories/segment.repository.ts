@@ -12,7 +12,10 @@ type QueueColumn =
   | 'startedAt'
   | 'batchLimit';
 
-export interface SegmentRow extends Omit<Segment, 'requestId' | 'note' | QueueColumn> {
+export interface SegmentRow extends Omit<
+  Segment,
+  'requestId' | 'note' | 'terms' | 'memoryKey' | QueueColumn
+> {
   running: boolean;
   /** The bytes of a result that is left out for its size. `withResults` reads it. */
   omitted: number;
@@ -104,6 +107,16 @@ export class SegmentRepository extends Repository {
       tallies.set(id, [...(tallies.get(id) ?? []), tally]);
     }
     return tallies;
+  }
+
+  /** For each code, how many of a request's segments failed with it. */
+  async countErrors(requestId: string): Promise<Record<string, number>> {
+    const rows = await this.sql.query<{ code: string; segments: string }[]>(
+      `SELECT error_code AS code, COUNT(*) AS segments FROM segments FORCE INDEX (PRIMARY)
+       WHERE request_id = :requestId AND status = 'failed' GROUP BY error_code ORDER BY error_code`,
+      { requestId },
+    );
+    return Object.fromEntries(rows.map(({ code, segments }) => [code, Number(segments)]));
   }
 
   async deleteOf(requestIds: string[]): Promise<void> {

@@ -2,26 +2,56 @@ import { UsageDay } from '../entities/usage-day.entity.js';
 import { Repository } from '../sql.js';
 import type { RecordFilter, SequenceRange } from './metering-record.repository.js';
 
-/** A query for the rows of `usage_days` that the records which match `condition` add up to. */
-export function sumRecordsByDay(condition: string): string {
-  return `SELECT account_id, DATE(requested_at) AS day, engine, key_id, COUNT(*) AS n,
-      SUM(input_characters) AS input, SUM(output_characters) AS output,
-      SUM(input_tokens) AS tokens_in, SUM(output_tokens) AS tokens_out,
-      SUM(amount_micros) AS amount, MIN(sequence) AS low, MAX(sequence) AS high
-    FROM metering_records FORCE INDEX (PRIMARY) WHERE ${condition}
-    GROUP BY account_id, DATE(requested_at), engine, key_id`;
+/** A table of daily totals: the columns that tell its rows apart, each with its value in a record. */
+export interface TotalsTable {
+  name: string;
+  keys: Record<string, string>;
+  /** SQL: the records that count in it. */
+  covers: string;
+}
+
+export const USAGE_DAYS: TotalsTable = {
+  name: 'usage_days',
+  keys: { engine: 'engine', key_id: 'key_id' },
+  covers: 'TRUE',
+};
+
+export const USAGE_TAGS: TotalsTable = {
+  name: 'usage_tags',
+  keys: { tag: 'CAST(tag AS BINARY)' },
+  covers: 'tag IS NOT NULL',
+};
+
+const SUMMED = [
+  'input_characters',
+  'output_characters',
+  'reused_characters',
+  'input_tokens',
+  'output_tokens',
+  'amount_micros',
+];
+
+/** The columns after the keys, in the order of `sumRecordsByDay`. */
+export const TOTAL_COLUMNS = ['requests', ...SUMMED, 'first_sequence', 'last_sequence'];
+
+/** A query for the rows of `table` that the records which match `condition` add up to. */
+export function sumRecordsByDay({ keys, covers }: TotalsTable, condition: string): string {
+  const groups = ['account_id', 'DATE(requested_at)', ...Object.values(keys)].join();
+  return `SELECT ${groups}, COUNT(*) AS added_requests,
+      ${SUMMED.map((column) => `SUM(${column}) AS added_${column}`).join()},
+      MIN(sequence) AS low, MAX(sequence) AS high
+    FROM metering_records FORCE INDEX (PRIMARY) WHERE ${condition} AND ${covers} GROUP BY ${groups}`;
 }
 
 export class UsageDayRepository extends Repository {
-  async addRecordsAfter(sequence: number): Promise<void> {
+  async addRecordsAfter(table: TotalsTable, sequence: number): Promise<void> {
+    const additions = ['requests', ...SUMMED].map(
+      (column) => `${column} = ${column} + added_${column}`,
+    );
     await this.sql.execute(
-      `INSERT INTO usage_days (account_id, day, engine, key_id, requests, input_characters,
-         output_characters, input_tokens, output_tokens, amount_micros, first_sequence, last_sequence)
-       SELECT * FROM (${sumRecordsByDay('sequence > :sequence')}) added
-       ON DUPLICATE KEY UPDATE requests = requests + n, input_characters = input_characters + input,
-         output_characters = output_characters + output, amount_micros = amount_micros + amount,
-         input_tokens = input_tokens + tokens_in, output_tokens = output_tokens + tokens_out,
-         last_sequence = high`,
+      `INSERT INTO ${table.name} (account_id, day, ${Object.keys(table.keys).join()}, ${TOTAL_COLUMNS.join()})
+       SELECT * FROM (${sumRecordsByDay(table, 'sequence > :sequence')}) added
+       ON DUPLICATE KEY UPDATE ${additions.join()}, last_sequence = high`,
       { sequence },
     );
   }

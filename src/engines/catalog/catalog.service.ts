@@ -1,43 +1,77 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '../../database/database.js';
+import { Account } from '../../database/entities/account.entity.js';
 import type { ListedEngine } from '../../database/repositories/engine.repository.js';
 import { DomainError } from '../../platform/errors.js';
 import { badCursor, type Page, pageOf, type PageQuery } from '../../platform/http/paging.js';
-import type { EngineDescription } from '../engine.js';
+import { Settings } from '../../platform/settings/settings.js';
+import type { EngineDescription, OpenEngine } from '../engine.js';
+import type { Offer } from './route.js';
 
 export type ShownEngine = EngineDescription & Pick<ListedEngine, 'available'>;
+
+/** The engines that an account may use. */
+export type EngineAccess = Pick<Account, 'engines' | 'defaultEngine'>;
+
+export const ALL_ENGINES: EngineAccess = { engines: null, defaultEngine: null };
 
 /** The engines that workers have published. It is how an API node knows what to admit. */
 @Injectable()
 export class CatalogService {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Settings,
+  ) {}
 
-  async publish(engines: EngineDescription[]): Promise<void> {
-    const rows = engines.map((engine, position) => ({
-      ...engine,
-      features: engine.features.join(),
+  async publish(engines: OpenEngine[]): Promise<void> {
+    const rows = engines.map(({ description, fingerprint }, position) => ({
+      ...description,
+      features: description.features.join(),
+      fingerprint,
       position,
     }));
     await this.database.run((db) => db.engines.upsert(rows));
   }
 
-  list(): Promise<ListedEngine[]> {
-    return this.database.run((db) => db.engines.list());
+  async list(access: EngineAccess): Promise<ListedEngine[]> {
+    const engines = await this.database.run((db) => db.engines.list());
+    return engines.filter(({ name }) => allows(access, name));
   }
 
-  async page({ after, limit }: PageQuery): Promise<Page<ShownEngine>> {
-    const engines = await this.list();
+  /** What a request can be routed to. Refuses an engine that the account may not use, published or not. */
+  async offer(access: EngineAccess, named?: string): Promise<Offer> {
+    if (access.engines?.length === 0 || (named !== undefined && !allows(access, named))) {
+      const allowed = access.engines?.join(', ') || 'none';
+      throw new DomainError(
+        'engine_not_allowed',
+        `The account may not use that engine. It may use: ${allowed}.`,
+      );
+    }
+    const preferred = access.defaultEngine ?? this.settings.defaultEngine;
+    const defaultEngine = preferred && allows(access, preferred) ? preferred : undefined;
+    return { engines: await this.list(access), defaultEngine };
+  }
+
+  async page(access: EngineAccess, { after, limit }: PageQuery): Promise<Page<ShownEngine>> {
+    const engines = await this.list(access);
     const start = engines.findIndex(({ name }) => name === after) + 1;
     if (after !== undefined && start === 0) throw badCursor();
     return pageOf(engines.slice(start, start + limit).map(shown), (last) => last.name);
   }
 
   async withdraw(name: string): Promise<void> {
-    if (!(await this.list()).some((engine) => engine.name === name)) {
+    if (!(await this.list(ALL_ENGINES)).some((engine) => engine.name === name)) {
       throw new DomainError('not_found', 'No engine of that name is published.');
     }
-    await this.database.run((db) => db.engines.delete(name));
+    await this.database.transaction(async (db) => {
+      await db.engines.delete(name);
+      await db.adminChanges.record('engine.withdraw', null, { engine: name });
+    });
   }
+}
+
+function allows({ engines }: EngineAccess, name: string): boolean {
+  return engines?.includes(name) ?? true;
 }
 
 /** The fleet's speed is not for customers. */

@@ -2,13 +2,19 @@ import type { ListedEngine } from '../../database/repositories/engine.repository
 import { DomainError, invalidRequest } from '../../platform/errors.js';
 import type { EngineDescription } from '../engine.js';
 import { ANY_SOURCE, findPair, howToAddPair, isLanguage } from '../languages.js';
-import { Needs, missingFeature, isTask } from './features.js';
+import { Needs, isTask, missingFeature } from './features.js';
 
 /** What a request asks for. Languages are canonical tags. */
 export interface RouteQuery extends Needs {
   engine: string | undefined;
-  defaultEngine?: string;
+
   sourceLang: string | null;
+}
+
+/** The published engines that an account may use. */
+export interface Offer {
+  engines: ListedEngine[];
+  defaultEngine: string | undefined;
 }
 
 export interface Route {
@@ -25,11 +31,11 @@ const PAIRS_IN_A_MESSAGE = 40;
 
 /** Picks the engine and its language pair: the named engine, or the first that takes the request. */
 export async function chooseRoute(
-  published: ListedEngine[],
+  { engines: published, defaultEngine }: Offer,
   query: RouteQuery,
   detect: Detect,
 ): Promise<Route> {
-  const wanted = query.engine ?? query.defaultEngine;
+  const wanted = query.engine ?? defaultEngine;
   const engines = published.filter(({ name }) => name === (wanted ?? name));
   if (engines.length === 0) throw unknownEngine(published, wanted);
   // Unless the caller insists, any engine that has a worker goes before one that has none.

@@ -1,6 +1,7 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
 import { getMetadataStorage, validateSync } from 'class-validator';
 import { invalidRequest } from '../errors.js';
+import { parseBoolean } from '../settings/env.js';
 
 const fieldNames = new Map<Type, string[]>();
 
@@ -35,11 +36,12 @@ export function checkFields<T extends object>(type: Type<T>, values: unknown): T
   throw invalidRequest(`${messages.join('; ')}.`);
 }
 
-/** As `checkFields`, for a query string or a form, where numbers arrive as text. */
+/** As `checkFields`, for a query string or a form, where numbers and booleans arrive as text. */
 export function checkQuery<T extends object>(type: Type<T>, query: object): T {
   const entries = Object.entries(query).map(([name, value]: [string, unknown]) => {
-    const numeric = Reflect.getMetadata('design:type', type.prototype as object, name) === Number;
-    return [name, numeric && /^-?\d+$/.test(String(value)) ? Number(value) : value];
+    const declared: unknown = Reflect.getMetadata('design:type', type.prototype as object, name);
+    if (declared === Boolean) return [name, parseBoolean(String(value)) ?? value];
+    return [name, declared === Number && /^-?\d+$/.test(String(value)) ? Number(value) : value];
   });
   return checkFields(type, Object.fromEntries(entries));
 }

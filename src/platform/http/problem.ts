@@ -1,5 +1,5 @@
-import { STATUS_CODES } from 'node:http';
 import { HttpException, Logger } from '@nestjs/common';
+import { STATUS_CODES } from 'node:http';
 import {
   DatabaseUnavailableError,
   DomainError,
@@ -16,6 +16,7 @@ export const PROBLEM_STATUS: Record<ErrorCode, number> = {
   unauthorized: 401,
   quota_exceeded: 402,
   account_suspended: 403,
+  engine_not_allowed: 403,
   not_found: 404,
   still_active: 409,
   incomplete: 409,

@@ -61,7 +61,7 @@ export class Admission {
       const earlier = await byDeadline(deadline, lookup);
       if (earlier) return earlier;
     }
-    const plan = await byDeadline(deadline, this.planner.plan(caller.accountId, fields));
+    const plan = await byDeadline(deadline, this.planner.plan(caller, fields));
     const draft: Draft = {
       ...caller,
       ...submission,
@@ -108,8 +108,9 @@ export class Admission {
         fallback: resumption.fallback ?? fallback,
         damagedMarks: first.simplifiesMarks ? 'simplify' : 'fail',
         bom: first.bom,
+        tag: first.tag ?? undefined,
       },
-      plan: await byDeadline(deadline, this.planner.planResume(first, resumption.engine)),
+      plan: await byDeadline(deadline, this.planner.planResume(caller, first, resumption.engine)),
       fingerprint: null,
       timeAllowedMs: deadline - performance.now(),
       retentionMs: Math.max(first.retentionMs, this.retentionOf(resumption, false)),
@@ -132,7 +133,9 @@ export class Admission {
   }
 
   private async store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
-    return store(db, draft, await this.prices.current(db, draft.plan.engine.name));
+    const price = await this.prices.current(db, draft.accountId, draft.plan.engine.name);
+    // What a resume takes over has been paid for.
+    return store(db, draft, draft.remainder ? { ...price, reusedMicrosPerMillion: '0' } : price);
   }
 
   private commitInTime(draft: Draft, segments: number, write: Write): Promise<AdmittedRequest> {

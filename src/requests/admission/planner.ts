@@ -1,27 +1,32 @@
 import { Injectable } from '@nestjs/common';
+import { TermFinder } from '../../accounts/glossaries/term-finder.js';
+import type { Caller } from '../../accounts/keys.service.js';
+import { memoryScopeOf, MemoryService } from '../../accounts/memory/memory.service.js';
 import { assertWithinQuota, readQuota, remainingCharacters } from '../../billing/quota.js';
 import { Database } from '../../database/database.js';
 import type { StoredRequest } from '../../database/entities/request.entity.js';
 import type { QuotaStatus } from '../../database/repositories/account-month.repository.js';
+import type { MemoryScope } from '../../database/repositories/memory-entry.repository.js';
 import { countCharacters } from '../../documents/characters.js';
-import type { SplitSegment } from '../../documents/document.js';
+import type { NewSegment, SplitSegment } from '../../documents/document.js';
 import { plainText } from '../../documents/marks.js';
+import { SplitOptions } from '../../documents/split.js';
+import { TextThreads } from '../../documents/threads/text-threads.js';
 import { CatalogService } from '../../engines/catalog/catalog.service.js';
+import { isTask, storedGuidance } from '../../engines/catalog/features.js';
 import { chooseRoute, Detect, type Route, UNDETERMINED } from '../../engines/catalog/route.js';
-import { Settings } from '../../platform/settings/settings.js';
+import { Guidance } from '../../engines/engine.js';
 import { RequestCloser } from '../closing/request-closer.js';
 import type { Fields } from '../submission.js';
-import { TextThreads } from '../text-threads/text-threads.js';
-import { storedGuidance, isTask } from '../../engines/catalog/features.js';
-import { Guidance } from '../../engines/engine.js';
-import { SplitOptions } from '../../documents/split.js';
 
 export interface Plan extends Route {
-  segments: SplitSegment[];
+  segments: NewSegment[];
   layout: string | null;
   guidance: string | null;
   /** A zipped file is kept, since its layout does not hold it. */
   file?: Buffer;
+  /** Set if the request's results go into the account's memory. */
+  memory?: MemoryScope;
 }
 
 /** Splitting less than this costs about as much as looking at the quota. */
@@ -35,25 +40,50 @@ export class Planner {
     private readonly catalog: CatalogService,
     private readonly closer: RequestCloser,
     private readonly threads: TextThreads,
-    private readonly settings: Settings,
+    private readonly terms: TermFinder,
+    private readonly memory: MemoryService,
   ) {}
 
-  async plan(accountId: string, fields: Fields): Promise<Plan> {
-    const { input } = fields;
-    const query = { ...fields, defaultEngine: this.settings.defaultEngine };
-    const route = await chooseRoute(
-      await this.catalog.list(),
-      query,
-      this.detector(accountId, fields),
-    );
+  /** An estimate is given whatever is left of the quota. */
+  async plan(caller: Caller, fields: Fields, { estimate = false } = {}): Promise<Plan> {
+    const { accountId, account } = caller;
+    const offer = await this.catalog.offer(account, fields.engine);
+    const dictionaries = await this.terms.choose(caller, fields.glossaryIds ?? [], fields);
+    const query = {
+      ...fields,
+      sourceLang: fields.sourceLang ?? dictionaries[0]?.sourceLang ?? null,
+    };
+    const route = await chooseRoute(offer, query, this.detector(accountId, fields));
     const guidance = storedGuidance(route.engine, fields);
-    if ('segments' in input) {
-      return { ...route, guidance, segments: input.segments.map(asGiven), layout: null };
-    }
+    const memory =
+      fields.memory === false
+        ? undefined
+        : memoryScopeOf(caller, { ...fields, ...route, guidance });
+
+    // What the memory has uses no quota, so there a refusal must wait until that is known.
+    const document = await this.split(accountId, fields, route, !estimate && !memory);
+    await this.terms.addTerms(caller, document.segments, {
+      keep: fields.keep ?? [],
+      dictionaries,
+      unshielded: !route.engine.shield || 'segments' in fields.input,
+    });
+    if (memory) await this.memory.recall(memory, account.memoryDays, document.segments);
+    return { ...route, guidance, memory, ...document };
+  }
+
+  private async split(
+    accountId: string,
+    fields: Fields,
+    route: Route,
+    checksQuota: boolean,
+  ): Promise<Pick<Plan, 'segments' | 'layout' | 'file'>> {
+    const { input } = fields;
+    if ('segments' in input) return { segments: input.segments.map(asGiven), layout: null };
 
     const length =
       'file' in input ? Infinity : [input.text].flat().reduce((sum, item) => sum + item.length, 0);
-    const quota = length > LARGE_TEXT ? await this.quotaFor(accountId, length) : undefined;
+    const quota =
+      checksQuota && length > LARGE_TEXT ? await this.quotaFor(accountId, length) : undefined;
     const options = {
       ...splitOptionsOf(fields, route),
       stopAfterCharacters: quota && remainingCharacters(quota),
@@ -63,21 +93,36 @@ export class Planner {
         ? { ...(await this.threads.run(accountId, 'splitFile', input.file, options)), ...input }
         : await this.threads.run(accountId, 'split', input.text, options);
     if (quota) assertWithinQuota(quota, charactersOf(document.segments), 'at least ');
-    return { ...route, guidance, ...document };
+    return document;
   }
 
   /** A resume keeps the segments, languages and guidance of the first request, and by default its engine. */
-  async planResume(first: StoredRequest, engine: string | undefined): Promise<Plan> {
+  async planResume(
+    caller: Caller,
+    first: StoredRequest,
+    engine: string = first.engine,
+  ): Promise<Plan> {
     const { id, accountId, targetLang, layout } = first;
     const sourceLang = first.sourceLang === UNDETERMINED ? null : first.sourceLang;
     const guidance = JSON.parse(first.guidance ?? '{}') as Guidance;
-    const query = { ...guidance, engine: engine ?? first.engine, sourceLang, targetLang };
-    const route = await chooseRoute(await this.catalog.list(), query, async (among) => {
-      const rows = await this.database.run((db) => db.segments.list(id));
-      const text = rows.map(({ source, marks }) => plainText(source, marks));
-      return (await this.threads.run(accountId, 'detectLanguage', text, 'text', among))?.language;
-    });
-    return { ...route, guidance: storedGuidance(route.engine, guidance), segments: [], layout };
+    const query = { ...guidance, engine, sourceLang, targetLang };
+    const route = await chooseRoute(
+      await this.catalog.offer(caller.account, engine),
+      query,
+      async (among) => {
+        const rows = await this.database.run((db) => db.segments.list(id));
+        const text = rows.map(({ source, marks }) => plainText(source, marks));
+        return (await this.threads.run(accountId, 'detectLanguage', text, 'text', among))?.language;
+      },
+    );
+    const plan = {
+      ...route,
+      guidance: storedGuidance(route.engine, guidance),
+      segments: [],
+      layout,
+    };
+    const params = JSON.parse(first.params) as object;
+    return { ...plan, memory: memoryScopeOf(caller, { ...plan, format: first.format, params }) };
   }
 
   private detector(accountId: string, { input, format }: Fields): Detect {

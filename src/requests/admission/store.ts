@@ -3,8 +3,9 @@ import { checkQuota, reserveQuota } from '../../billing/quota.js';
 import type { Connection } from '../../database/connection.js';
 import type { Priced } from '../../database/entities/price.entity.js';
 import type { StoredRequest } from '../../database/entities/request.entity.js';
+import type { MemoryScope } from '../../database/repositories/memory-entry.repository.js';
 import { DomainError } from '../../platform/errors.js';
-import { enqueue, pendingRow } from '../../segments/enqueue.js';
+import { enqueue, enqueuedRow, fillFromMemory } from '../../segments/enqueue.js';
 import { findRange } from '../../segments/positions.js';
 import { headOfQueue } from '../../segments/probe.js';
 import { enqueueRemainder, type Remainder } from '../../segments/resume.js';
@@ -14,7 +15,10 @@ import { charactersOf, type Plan } from './planner.js';
 
 export interface Draft extends Caller, Terms {
   id: string;
-  fields: { format: string; params: object } & Pick<Fields, 'fallback' | 'damagedMarks' | 'bom'>;
+  fields: { format: string; params: object } & Pick<
+    Fields,
+    'fallback' | 'damagedMarks' | 'bom' | 'tag'
+  >;
   fileKey?: Buffer;
   plan: Plan;
   fingerprint: Buffer | null;
@@ -33,19 +37,22 @@ export interface Draft extends Caller, Terms {
 export async function store(db: Connection, draft: Draft, price: Priced): Promise<AdmittedRequest> {
   const { id, accountId, plan, remainder, deadline, timeAllowedMs } = draft;
   const engine = plan.engine.name;
-  const characters = remainder?.characters ?? charactersOf(plan.segments);
+  const toRun = plan.segments.filter(({ remembered }) => !remembered);
+  const unread = plan.segments.filter(({ remembered }) => remembered?.result === null).length;
+  const characters = remainder?.characters ?? charactersOf(toRun);
   const reservation = await checkQuota(db, accountId, characters);
 
   const active = await db.requests.listActive(accountId);
   assertBacklog(active.length + 1, draft.maxBacklog);
   const onEngine = active.filter((other) => other.engine === engine);
-  const queued = remainder?.unfinished ?? plan.segments.length;
-  const range = findRange(queued, await headOfQueue(db, engine), onEngine);
+  const queued = remainder?.unfinished ?? toRun.length;
+  const row = rowOf(draft);
+  const range = findRange(queued, await headOfQueue(db, engine), onEngine, row.totalSegments);
   if (draft.whenBusy === 'refuse')
     await assertNotOverloaded(db, plan.engine, { ...range, accountId, deadline, timeAllowedMs });
 
   const request: StoredRequest = {
-    ...rowOf(draft),
+    ...row,
     ...price,
     firstPosition: range.firstPosition,
     lastPosition: range.lastPosition,
@@ -58,12 +65,25 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
   if (remainder) await db.fileParts.copy(remainder.firstId, id);
   if (remainder) await enqueueRemainder(db, { id, engine }, remainder, range);
   else await enqueue(db, { id, engine }, plan.segments, range);
-  const stored =
-    draft.async && !remainder ? { request, rows: plan.segments.map(pendingRow) } : undefined;
+  if (plan.memory) await useMemory(db, id, plan.memory, unread, queued);
+  const isKnown = draft.async && !remainder && unread === 0 && queued > 0;
+  const stored = isKnown ? { request, rows: plan.segments.map(enqueuedRow) } : undefined;
 
   await reserveQuota(db, reservation);
   assertBacklog(await db.requests.countActive(accountId), draft.maxBacklog);
   return { id, segments: request.totalSegments, deadline, joined: false, stored };
+}
+
+async function useMemory(
+  db: Connection,
+  id: string,
+  scope: MemoryScope,
+  unread: number,
+  queued: number,
+): Promise<void> {
+  if (queued > 0) await db.memoryWrites.insert(id, scope);
+  if (unread === 0 || (await fillFromMemory(db, id, scope)) === unread) return;
+  throw new DomainError('unavailable', 'The memory was emptied meanwhile. Send the request again.');
 }
 
 type Placement =
@@ -81,6 +101,7 @@ function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
     format: fields.format,
     sourceLang: plan.sourceLang,
     targetLang: plan.targetLang,
+    tag: fields.tag ?? null,
     params: JSON.stringify(fields.params),
     guidance: plan.guidance,
     layout: plan.layout,

@@ -38,7 +38,14 @@ export class Housekeeping {
   async forgetOldRows(): Promise<boolean> {
     await this.database.run((db) => db.workers.deleteOld());
     const deleted = await this.database.run((db) => db.idempotencyKeys.deleteExpired(FORGET_KEYS));
-    return deleted === FORGET_KEYS;
+    let more = deleted === FORGET_KEYS;
+    for (const { accountId, until } of await this.database.run((db) =>
+      db.memoryEntries.listExpiring(),
+    )) {
+      if (await this.database.run((db) => db.memoryEntries.deleteSome(accountId, until)))
+        more = true;
+    }
+    return more;
   }
 
   private async resolveBorrowed(): Promise<void> {

@@ -28,6 +28,13 @@ export class RequestCloser {
     return this.database.run((db) => db.requests.close(id, outcome));
   }
 
+  cancelAsAdmin(id: string, accountId: string): Promise<void> {
+    return this.database.transaction(async (db) => {
+      await db.requests.close(id, 'cancelled');
+      await db.adminChanges.record('request.cancel', accountId, { requestId: id });
+    });
+  }
+
   /** For a request that is over. If this process dies first, the next to notice does it. */
   sweepSoon(id: string): void {
     this.toSweep.add(id);

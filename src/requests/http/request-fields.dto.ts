@@ -1,26 +1,31 @@
 import { IntersectionType, PickType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
-import { OneAccount } from '../../billing/period.js';
+import { OneAccount } from '../../accounts/accounts.dto.js';
+import {} from '../../billing/period.js';
+import { MAX_LANGUAGE_LENGTH } from '../../database/entities/columns.js';
 import {
   type Fallback,
   FALLBACKS,
-  MAX_LANGUAGE_LENGTH,
+  MAX_TAG_CHARACTERS,
   REQUEST_STATUSES,
   type RequestStatus,
 } from '../../database/entities/request.entity.js';
+import { countCharacters } from '../../documents/characters.js';
 import {
+  ANCHOR_MODES,
   NEWLINE_MODES,
+  type NewlineMode,
   PACK_MODES,
   type PackMode,
-  type NewlineMode,
-  ANCHOR_MODES,
 } from '../../documents/document.js';
 import { type Format, FORMATS } from '../../documents/formats/index.js';
+import { FORMALITIES } from '../../engines/engine.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { PageQuery } from '../../platform/http/paging.js';
 import { Optional } from '../../platform/http/parameters.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
-import { IsWholeNumber, MustBe } from '../../platform/rules.js';
+import { isId, IsWholeNumber, MustBe } from '../../platform/rules.js';
+import { parseList } from '../../platform/settings/env.js';
 import { WHEN_BUSY, type WhenBusy } from '../../platform/settings/settings.js';
 import { TEXT_SCHEMA } from '../reading/view.dto.js';
 import {
@@ -32,9 +37,6 @@ import {
   MAX_GUIDANCE_CHARACTERS,
   MIN_DEADLINE_MS,
 } from '../submission.js';
-import { countCharacters } from '../../documents/characters.js';
-import { FORMALITIES } from '../../engines/engine.js';
-import { parseList } from '../../platform/settings/env.js';
 
 const MAX_PARAMS_CHARACTERS = 8192;
 const MAX_PARAMS_DEPTH = 32;
@@ -50,12 +52,13 @@ const IsLanguage = MustBe(
 
 const IsGuidance = MustBe(
   `a string of valid Unicode, with at most ${MAX_GUIDANCE_CHARACTERS} characters`,
-  (value) =>
-    typeof value === 'string' &&
-    value.length <= 2 * MAX_GUIDANCE_CHARACTERS &&
-    value.isWellFormed() &&
-    countCharacters(value) <= MAX_GUIDANCE_CHARACTERS,
+  (value) => isText(value, MAX_GUIDANCE_CHARACTERS),
 );
+
+function isText(value: unknown, characters: number): boolean {
+  if (typeof value !== 'string' || value.length > 2 * characters) return false;
+  return value.isWellFormed() && countCharacters(value) <= characters;
+}
 
 /** Names as an array, or as a comma list, which is all that a form or a query can send. */
 export const IsNames = MustBe(
@@ -187,6 +190,30 @@ export class RequestOptions {
   })
   @IsIn(WHEN_BUSY)
   whenBusy?: WhenBusy;
+
+  @Optional({
+    type: [String],
+    description: 'Terms that stay as they are. In a query, a comma list.',
+  })
+  @MustBe('a list of terms', (value) => typeof value === 'string' || isStrings(value))
+  keep?: string | string[];
+
+  @Optional({ format: 'uuid', description: 'Its source language is the default `sourceLang`.' })
+  @MustBe("a glossary's id", (value) => typeof value === 'string' && isId(value.toLowerCase()))
+  glossaryId?: string;
+
+  @Optional({
+    default: true,
+    description: "With false, the account's memory is not read or written.",
+  })
+  @MustBe('true or false', (value) => typeof value === 'boolean')
+  memory?: boolean;
+
+  @Optional({ description: 'Goes into its record, and usage has a total for each.' })
+  @MustBe(`a string of valid Unicode, with at most ${MAX_TAG_CHARACTERS} characters`, (value) =>
+    isText(value, MAX_TAG_CHARACTERS),
+  )
+  tag?: string;
 }
 
 /** `engine` and `fallback` are by default those of the request that is resumed. */

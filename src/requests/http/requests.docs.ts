@@ -38,12 +38,14 @@ const CanBeWaitedFor = applyDecorators(
   ApiAcceptedResponse({ type: RequestView, description: 'With `Prefer: respond-async`.' }),
 );
 
+export const TakesRequest = ApiBody({ type: NewRequest, examples: EXAMPLES });
+
 export const SubmitsRequest = applyDecorators(
   ApiOperation({
     summary: 'Submit a request, and wait for it until its deadline',
     description: `A file can be the body too, with the other fields in the query string: ${[...FILE_TYPES.keys()].join(', ')}.`,
   }),
-  ApiBody({ type: NewRequest, examples: EXAMPLES }),
+  TakesRequest,
   ApiHeader({
     name: 'Idempotency-Key',
     required: false,

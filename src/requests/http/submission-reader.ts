@@ -1,12 +1,14 @@
-import { Injectable, type PipeTransform, type Type } from '@nestjs/common';
+import { Injectable, type PipeTransform } from '@nestjs/common';
 import type { Request } from 'express';
 import type { Caller } from '../../accounts/keys.service.js';
 import { FILE_TYPES, Format, formatNamed, FORMATS } from '../../documents/formats/index.js';
+import { termProblem } from '../../documents/terms/entries.js';
 import { canonicalLanguage } from '../../engines/languages.js';
 import { byDeadline } from '../../platform/deadline.js';
 import { DomainError, invalidRequest } from '../../platform/errors.js';
-import { isJson, mediaTypeOf, parseJson, readJson } from '../../platform/http/body.js';
-import { checkFields, checkQuery } from '../../platform/http/fields.js';
+import { isJson, mediaTypeOf, parseJson, readJsonFields } from '../../platform/http/body.js';
+import { checkQuery } from '../../platform/http/fields.js';
+import { idempotencyKeyOf } from '../../platform/http/idempotency-key.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
 import {
   clockStart,
@@ -15,6 +17,7 @@ import {
   peekBody,
   readBody,
 } from '../../platform/http/read-body.js';
+import { MAX_KEPT_TERMS } from '../../platform/limits.js';
 import { Settings } from '../../platform/settings/settings.js';
 import {
   DEFAULT_DEADLINE_MS,
@@ -26,10 +29,9 @@ import {
   type Submission,
   type Terms,
 } from '../submission.js';
+import { Upload, Uploads } from '../uploads.js';
 import { listOf, NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
-import { Uploads, Upload } from '../uploads.js';
 
-const MAX_KEY_LENGTH = 255;
 const ANY_FILE = 'application/octet-stream';
 
 /** Reads `POST /v1/requests`: JSON, or a file with the fields in the query string. */
@@ -41,10 +43,7 @@ export class SubmissionReader implements PipeTransform {
   ) {}
 
   async transform(request: Request & { caller: Caller }): Promise<Submission> {
-    const idempotencyKey = request.get('Idempotency-Key');
-    if (idempotencyKey === '' || (idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH) {
-      throw invalidRequest(`Idempotency-Key must have 1 to ${MAX_KEY_LENGTH} characters.`);
-    }
+    const idempotencyKey = idempotencyKeyOf(request);
     if (!isJson(mediaTypeOf(request))) return { ...(await this.readFile(request)), idempotencyKey };
     const given = await readJsonFields(NewRequest, request);
     return { fields: fieldsOf(given), idempotencyKey, ...termsOf(request, given, this.settings) };
@@ -127,13 +126,6 @@ function termsOf(request: Request, given: ResumeOptions, settings: Settings): Te
   };
 }
 
-async function readJsonFields<T extends object>(type: Type<T>, request: Request): Promise<T> {
-  const body = await readJson(request);
-  const [stray] = Object.keys(request.query);
-  if (stray !== undefined) throw invalidRequest(`With a JSON body, put "${stray}" in the body.`);
-  return checkFields(type, body);
-}
-
 function withParams(query: Request['query']): object {
   if (typeof query.params !== 'string') return query;
   try {
@@ -166,7 +158,24 @@ export function fieldsOf(given: NewRequest, upload?: Upload): Fields {
     instruction: given.instruction?.trim() ? given.instruction : undefined,
     context: given.context?.trim() ? given.context : undefined,
     formality: given.formality ?? undefined,
+    keep: keptTerms(given.keep ?? []),
+    glossaryIds: given.glossaryId ? [given.glossaryId.toLowerCase()] : undefined,
+    memory: given.memory === false ? false : undefined,
+    tag: given.tag || undefined,
   };
+}
+
+function keptTerms(given: string | string[]): string[] | undefined {
+  const list = typeof given === 'string' ? given.split(',', 2 * MAX_KEPT_TERMS) : given;
+  const terms = list.map((term) => term.trim());
+  if (terms.filter(Boolean).length > MAX_KEPT_TERMS || list.length >= 2 * MAX_KEPT_TERMS) {
+    throw invalidRequest(`keep takes up to ${MAX_KEPT_TERMS} terms. Put more into a glossary.`);
+  }
+  for (const [at, term] of terms.entries()) {
+    const problem = term && termProblem(term);
+    if (problem) throw invalidRequest(`keep[${at}] ${problem}.`);
+  }
+  return terms.some(Boolean) ? terms.filter(Boolean) : undefined;
 }
 
 function inputOf({ text, segments, format }: NewRequest): Input {

@@ -1,17 +1,17 @@
 import { setImmediate } from 'node:timers/promises';
 import { Database } from '../../database/database.js';
+import { StoredRequest } from '../../database/entities/request.entity.js';
 import type { SegmentRow } from '../../database/repositories/segment.repository.js';
 import { retryWhileUnavailable } from '../../database/retry-while-unavailable.js';
+import { SegmentText } from '../../documents/document.js';
+import { formatNamed } from '../../documents/formats/index.js';
 import { type LayoutSlice, sliceLayout } from '../../documents/slice-layout.js';
+import { TextThreads } from '../../documents/threads/text-threads.js';
 import { DomainError } from '../../platform/errors.js';
 import { SerialTask } from '../../platform/serial-task.js';
-import { TextThreads } from '../text-threads/text-threads.js';
 import { omittedBytes, PAGE_BYTES, pagesOf, sizeOf } from './pages.js';
 import type { RequestSummary, RequestView, SegmentView } from './view.dto.js';
 import { type RequestSnapshot, segmentViewOf, summaryOf, tallyOf } from './view.js';
-import { StoredRequest } from '../../database/entities/request.entity.js';
-import { SegmentText } from '../../documents/document.js';
-import { formatNamed } from '../../documents/formats/index.js';
 
 /** While an answer is being read, its settlement is put off by this much, again and again. */
 const KEEP_MS = 6000;

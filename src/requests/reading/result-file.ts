@@ -4,8 +4,8 @@ import { Fallback } from '../../database/entities/request.entity.js';
 import { startOfFile } from '../../documents/encode.js';
 import { formatNamed } from '../../documents/formats/index.js';
 import { readLayout } from '../../documents/layout.js';
-import { invalidRequest, DomainError } from '../../platform/errors.js';
-import { TextThreads } from '../text-threads/text-threads.js';
+import { TextThreads } from '../../documents/threads/text-threads.js';
+import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { Answer, settledWhileReading } from './answer.js';
 
 export interface ResultFile {

@@ -40,7 +40,9 @@ export class SegmentView {
   })
   running?: boolean;
 
-  @ApiPropertyOptional({ description: 'Taken over from the request that this one resumes.' })
+  @ApiPropertyOptional({
+    description: 'From the memory, or from the request that this one resumes.',
+  })
   reused?: boolean;
 
   @ApiPropertyOptional({
@@ -60,7 +62,7 @@ class Counts {
 class RequestUsage {
   @ApiProperty() inputCharacters!: number;
   @ApiProperty() outputCharacters!: number;
-  @ApiProperty({ description: 'Not in `inputCharacters`, and not billed.' })
+  @ApiProperty({ description: 'Not in `inputCharacters`. Free in a resume.' })
   reusedCharacters!: number;
 
   @ApiProperty({ description: 'As the engine reports them, for the accepted calls alone.' })
@@ -78,6 +80,7 @@ export class RequestSummary {
   reason!: Reason | null;
 
   @ApiPropertyOptional({ format: 'uuid' }) resumedFrom?: string;
+  @ApiPropertyOptional() tag?: string;
   @ApiProperty() engine!: string;
   @ApiProperty(NULLABLE_STRING) sourceLang!: string | null;
   @ApiProperty(NULLABLE_STRING) targetLang!: string | null;

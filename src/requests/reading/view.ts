@@ -52,6 +52,7 @@ export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSumm
     partial: counts.done < counts.total,
     reason: reasonOf(request, counts),
     resumedFrom: request.resumedFrom ?? undefined,
+    tag: request.tag ?? undefined,
     engine,
     sourceLang,
     targetLang,

@@ -38,7 +38,7 @@ export const ADMISSIONS = {
    * A request whose reply was lost and that never reached the engine has an id that nobody saw.
    * Its record must bill nothing, and each such send can account for one record only.
    */
-  *'every record belongs to a request that was sent'({ ledger }, cases) {
+  *'every record belongs to a request that was sent'({ ledger, regulars }, cases) {
     const known = new Set(cases.flatMap(({ records }) => records));
     const unanswered = indexBy(
       cases.filter(
@@ -49,6 +49,7 @@ export const ADMISSIONS = {
       ({ submission }) => `${submission.accountId} ${submission.sources.length}`,
     );
     for (const record of ledger.filter((record) => !known.has(record))) {
+      if (regulars.includes(record.accountId)) continue;
       const empty = record.billedSegments + record.inputCharacters + record.outputCharacters === 0;
       if (empty && unanswered(`${record.accountId} ${record.totalSegments}`).pop()) continue;
       yield `record ${record.sequence} is for the unknown request ${record.requestId}`;

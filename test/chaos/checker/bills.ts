@@ -65,12 +65,19 @@ export const BILLS = {
     }
   },
 
-  *'an amount is the characters at the price, rounded down'({ ledger, rules: { prices } }) {
+  *'an amount is the characters at the price, rounded down'({
+    ledger,
+    regulars,
+    rules: { prices },
+  }) {
     for (const record of ledger) {
-      const price = prices[record.engine];
+      const { reusedMicrosPerMillion, ...price } = prices[record.engine];
+      // Only the regulars take from their memory. The others resume, which is free.
+      const remembered = regulars.includes(record.accountId) ? record.reusedCharacters : 0;
+      const reuse = BigInt(remembered) * BigInt(reusedMicrosPerMillion ?? 0);
       const input = BigInt(record.inputCharacters) * BigInt(price.inputMicrosPerMillion);
       const output = BigInt(record.outputCharacters) * BigInt(price.outputMicrosPerMillion);
-      const due = { ...price, amountMicros: String((input + output) / 1_000_000n) };
+      const due = { ...price, amountMicros: String((input + output + reuse) / 1_000_000n) };
       for (const field of differences(due, record)) {
         yield `${record.requestId} has ${field} ${record[field]}, not ${due[field]}`;
       }

@@ -11,8 +11,37 @@ const refuseBystander = (facts) =>
   set(exchangeOf(facts, 'f'), { status: 503, code: 'unavailable', view: undefined });
 const fault = (role, target, to = 9000) => ({ role, target, how: 'kill', from: 0, to });
 
+/** Adds a regular who pays for a result, takes it from the memory and gets a credit. Then calls `change`. */
+const withRegular = (change) => (facts) => {
+  const [accountId, [paid]] = ['regular', facts.ledger];
+  const first = { ...paid, sequence: 7, requestId: 'M', accountId, reusedCharacters: 0 };
+  const nothing = { billedSegments: 0, inputCharacters: 0, outputCharacters: 0, amountMicros: '0' };
+  const second = { ...first, ...nothing, sequence: 8, requestId: 'N', reusedCharacters: 2 };
+  const call = { requestId: 'M', index: 0, attempt: 1, text: 'hi', answer: 'HI' };
+  const view = { id: 'N', segments: [{ status: 'done', result: 'HI', reused: true }] };
+  const credit = { accountId, amountMicros: '-10', reason: 'Sorry' };
+  const statement = { accountId, adjustments: [credit], amountMicros: '-1' };
+  for (const list of [facts.ledger, facts.followed]) list.push(first, second);
+  facts.calls.push(call);
+  facts.exchanges.push({ kind: 'repeat', status: 200, accountId, sources: ['hi'], view });
+  set(facts, { regulars: [accountId], adjustments: [credit], statements: [statement] });
+  change({ first, second, call, statement });
+};
+
 /** For each check, the ways of corrupting the clean run that it must notice. */
 const CORRUPTIONS = {
+  'a result from the memory answers that text, and its own account was billed for it': {
+    "another account's": withRegular(({ first }) => set(first, { accountId: 'acme' })),
+    'never billed': withRegular(({ first }) => set(first, { billedSegments: 0 })),
+    'of another text': withRegular(({ call }) => set(call, { text: 'ho' })),
+  },
+  'a record has the characters that its answer took from the memory': {
+    fewer: withRegular(({ second }) => set(second, { reusedCharacters: 0 })),
+  },
+  'a statement has each adjustment once, and equals them and the ledger': {
+    twice: withRegular(({ statement: { adjustments } }) => adjustments.push(adjustments[0])),
+    'a micro off': withRegular(({ statement }) => set(statement, { amountMicros: '-2' })),
+  },
   'an admitted request has exactly one record': {
     none: (f) => f.ledger.shift(),
     two: (f) => f.ledger.push({ ...f.ledger[0], sequence: 7 }),
@@ -187,6 +216,7 @@ const HARMLESS = {
   },
   'a refunded attempt whose number is used again': (f) =>
     f.calls.push({ ...f.calls[0], answer: 'ONE 2, handed back' }),
+  'a regular who uses its memory': withRegular(() => undefined),
   'a second resume that joins the first': (f) => f.exchanges.push({ ...exchangeOf(f, 'r') }),
   'a resume whose reply was lost': (f) =>
     set(exchangeOf(f, 'r'), { status: null, code: 'broken', view: undefined }),

@@ -3,12 +3,21 @@ import { ADMISSIONS } from './admissions.js';
 import { BILLS } from './bills.js';
 import { casesOf } from './cases.js';
 import { ISOLATION } from './isolation.js';
+import { MEMORY } from './memory.js';
 import { RESULTS } from './results.js';
 import { RESUMES } from './resumes.js';
 import { SERVICE } from './service.js';
 
 /** Each check is named for what must hold, and yields a line for each violation. */
-export const CHECKS = { ...ADMISSIONS, ...RESULTS, ...BILLS, ...RESUMES, ...ISOLATION, ...SERVICE };
+export const CHECKS = {
+  ...ADMISSIONS,
+  ...RESULTS,
+  ...BILLS,
+  ...RESUMES,
+  ...MEMORY,
+  ...ISOLATION,
+  ...SERVICE,
+};
 
 /** `clean-run.ts` shows the shape of the facts. */
 export function check(facts) {

@@ -118,6 +118,9 @@ export function cleanRun() {
     ledger,
     followed: ledger.map((row) => ({ ...row })),
     accounts: [{ id: 'acme', monthlyCharacterLimit: 21, usage, quotaUsed: 21 }],
+    regulars: [],
+    adjustments: [],
+    statements: [],
     faults: [],
     processes: [
       { name: 'api-1', from: 0, to: 900, served: true, stoppedWith: 'SIGTERM', exit: 0, log: '' },

@@ -1,4 +1,5 @@
 import { casesOf, countSuperseded, isSend, shownResults, sum } from './cases.js';
+import { rememberedResults } from './memory.js';
 import { undisturbedSends } from './isolation.js';
 import { overlap } from './service.js';
 
@@ -40,6 +41,8 @@ export function coverageOf(facts) {
       resumes,
       ({ given, reused }, { records }) => reused && given.to > Date.parse(records[0].requestedAt),
     ),
+    'results from the memory': [...rememberedResults(facts)].length,
+    adjustments: facts.adjustments.length,
     'bystanders beside a flood': besideCallsOf('flood'),
     'bystanders beside bad texts': besideCallsOf('bad'),
   };

@@ -1,8 +1,10 @@
 import { Controller, Delete, Get, HttpCode, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
-import { Access } from '../../platform/http/access.js';
-import { type Page, PageQuery } from '../../platform/http/paging.js';
-import { CatalogService, type ShownEngine } from './catalog.service.js';
+import { CurrentCaller } from '../accounts/access.guard.js';
+import type { Caller } from '../accounts/keys.service.js';
+import { CatalogService, type ShownEngine } from '../engines/catalog/catalog.service.js';
+import { Access } from '../platform/http/access.js';
+import { type Page, PageQuery } from '../platform/http/paging.js';
 
 const EXAMPLE: ShownEngine = {
   name: 'apertium',
@@ -15,13 +17,13 @@ const EXAMPLE: ShownEngine = {
 };
 
 @Controller('v1')
-export class CatalogController {
+export class EnginesController {
   constructor(private readonly catalog: CatalogService) {}
 
   @Get('engines')
   @Access('account')
   @ApiTags('Requests')
-  @ApiOperation({ summary: 'List the published engines and their language pairs' })
+  @ApiOperation({ summary: 'List the engines that the account may use, and their language pairs' })
   @ApiOkResponse({
     description:
       '`pairs` is null for an engine that takes any languages; `*` is any source. ' +
@@ -29,8 +31,8 @@ export class CatalogController {
       '`available` says that a worker has served it in the last 15 s.',
     example: { data: [EXAMPLE], nextCursor: EXAMPLE.name },
   })
-  list(@Query() page: PageQuery): Promise<Page<ShownEngine>> {
-    return this.catalog.page(page);
+  list(@CurrentCaller() { account }: Caller, @Query() page: PageQuery): Promise<Page<ShownEngine>> {
+    return this.catalog.page(account, page);
   }
 
   @Delete('admin/engines/:name')

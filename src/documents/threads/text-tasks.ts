@@ -1,10 +1,23 @@
-import { decode } from '../../documents/decode.js';
-import { detectLanguage } from '../../documents/detect.js';
-import { DocumentError } from '../../documents/document.js';
-import { split } from '../../documents/split.js';
-import { proseOfFile, splitFile } from '../../documents/zipped.js';
+import { decode } from '../decode.js';
+import { detectLanguage } from '../detect.js';
+import { DocumentError } from '../document.js';
+import { split } from '../split.js';
+import { entriesAsJson, mergeEntries } from '../terms/entries.js';
+import { findTerms } from '../terms/find-terms.js';
+import { readEntries } from '../terms/read-entries.js';
+import { proseOfFile, splitFile } from '../zipped.js';
 
-const TASKS = { decode, detectLanguage, proseOfFile, split, splitFile };
+const TASKS = {
+  decode,
+  detectLanguage,
+  entriesAsJson,
+  findTerms,
+  mergeEntries,
+  proseOfFile,
+  readEntries,
+  split,
+  splitFile,
+};
 
 export type Tasks = typeof TASKS;
 

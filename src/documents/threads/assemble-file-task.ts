@@ -1,4 +1,4 @@
-import { assembleFile } from '../../documents/zipped.js';
+import { assembleFile } from '../zipped.js';
 
 export default function assembleFileTask(args: Parameters<typeof assembleFile>): Uint8Array {
   return assembleFile(...args);

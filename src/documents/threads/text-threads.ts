@@ -1,22 +1,20 @@
-import { Injectable } from '@nestjs/common';
 import { Piscina } from 'piscina';
-import { assemble } from '../../documents/assemble.js';
-import { DocumentError } from '../../documents/document.js';
 import { KeyedMutex } from '../../platform/keyed-mutex.js';
+import { assemble } from '../assemble.js';
+import { DocumentError } from '../document.js';
 import perform, { type Reply, type Task, type Tasks } from './text-tasks.js';
 
-import type { assembleFile } from '../../documents/zipped.js';
+import type { assembleFile } from '../zipped.js';
 
 /** Up to this many characters or bytes, a task holds up the process for some tens of milliseconds. */
 const INLINE_READING = 32_000;
 const INLINE_ASSEMBLY = 128_000;
-/** A small zip can hold a large document. */
-const INFLATING: (keyof Tasks)[] = ['proseOfFile', 'splitFile'];
+/** A small zip can hold a large document, and one call can have many small sheets. */
+const NEVER_INLINE: (keyof Tasks)[] = ['proseOfFile', 'splitFile', 'readEntries'];
 /** Reading gives way to the calls in progress. Only Linux sets this for one thread alone. */
 const READING_NICE = process.platform === 'linux' ? 10 : 0;
 
 /** Work on a large document takes long enough to make other callers miss their deadlines. */
-@Injectable()
 export class TextThreads {
   private readonly reading = poolOf<Task, Reply>('./text-tasks.js', READING_NICE);
   /** An answer that is due must not wait behind documents that are not even admitted. */
@@ -31,7 +29,7 @@ export class TextThreads {
     ...args: Parameters<Tasks[Name]>
   ): Promise<ReturnType<Tasks[Name]>> {
     const reply =
-      sizeOf(args) > INLINE_READING || INFLATING.includes(name)
+      sizeOf(args) > INLINE_READING || NEVER_INLINE.includes(name)
         ? await this.mutex.run(accountId, () => this.reading.run({ name, args }))
         : perform({ name, args });
     if ('code' in reply) throw new DocumentError(reply.code, reply.message);

@@ -1,0 +1,71 @@
+import { ApiProperty, IntersectionType } from '@nestjs/swagger';
+import { Adjustment } from '../../database/entities/adjustment.entity.js';
+import { Price } from '../../database/entities/price.entity.js';
+import { Optional } from '../../platform/http/parameters.js';
+import { isId, MustBe } from '../../platform/rules.js';
+import { isDay } from '../calendar.js';
+import { UNITS } from '../policy.js';
+import { Totals } from '../usage/usage.dto.js';
+
+export class StatementQuery {
+  @Optional({ example: '2027-01', description: 'A UTC month. By default, this one.' })
+  @MustBe('a month such as 2027-01', (value) => typeof value === 'string' && isDay(`${value}-01`))
+  month?: string;
+}
+
+export class AdminStatementQuery extends StatementQuery {
+  @ApiProperty({ format: 'uuid' })
+  @MustBe("an account's id", isId)
+  accountId!: string;
+}
+
+/** The records of one engine at one price. */
+export class StatementLine extends IntersectionType(Price, Totals) {}
+
+export class Statement {
+  @ApiProperty({ format: 'uuid' }) accountId!: string;
+  @ApiProperty({ example: '2027-01' }) month!: string;
+  @ApiProperty({ type: [StatementLine] }) lines!: StatementLine[];
+  @ApiProperty({ type: [Adjustment] }) adjustments!: Adjustment[];
+  @ApiProperty({ example: '340', description: 'Negative if the credits are larger.' })
+  amountMicros!: string;
+  @ApiProperty({ example: 'USD' }) currency!: string;
+  @ApiProperty({
+    description: 'The month is over and all of it is settled, so nothing can change.',
+  })
+  final!: boolean;
+}
+
+export const STATEMENT_COLUMNS = [
+  'type',
+  'month',
+  'accountId',
+  'engine',
+  'requests',
+  ...UNITS,
+  'inputMicrosPerMillion',
+  'outputMicrosPerMillion',
+  'reusedMicrosPerMillion',
+  'inputMicrosPerMillionTokens',
+  'outputMicrosPerMillionTokens',
+  'createdAt',
+  'requestId',
+  'reason',
+  'amountMicros',
+  'currency',
+  'final',
+];
+
+/** The rows of its CSV. There is none for the total, so the column of amounts adds up to it. */
+export function statementRows({
+  lines,
+  adjustments,
+  month,
+  accountId,
+  final,
+}: Statement): object[] {
+  return [
+    ...lines.map((line) => ({ ...line, type: 'usage' })),
+    ...adjustments.map((adjustment) => ({ ...adjustment, type: 'adjustment' })),
+  ].map((row) => ({ ...row, month, accountId, final, amountMicros: BigInt(row.amountMicros) }));
+}

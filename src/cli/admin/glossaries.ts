@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import {
+  GlossaryOptions,
+  GlossarySummary,
+  GlossaryView,
+  PairQuery,
+} from '../../accounts/glossaries/glossaries.dto.js';
+import { GlossariesService, type Owner } from '../../accounts/glossaries/glossaries.service.js';
+import { GlossaryEditor } from '../../accounts/glossaries/glossary-editor.js';
+import type { EntriesInput } from '../../documents/terms/read-entries.js';
+import { TextThreads } from '../../documents/threads/text-threads.js';
+import { checkFields } from '../../platform/http/fields.js';
+import { WHOLE_LIST } from '../../platform/http/paging.js';
+import { orFail } from '../failure.js';
+import { joinTables, print, table, type Columns } from '../output.js';
+import { idOf, type Options } from './arguments.js';
+import { Session } from './session.js';
+
+const COLUMNS: Columns<GlossarySummary> = {
+  ID: 'id',
+  CREATED: 'createdAt',
+  FROM: 'sourceLang',
+  TO: 'targetLang',
+  ENTRIES: 'entryCount',
+  NAME: 'name',
+};
+
+export async function createGlossary(
+  session: Session,
+  account: string,
+  file: string,
+  options: Options,
+): Promise<void> {
+  const created = await editorOf(session).create(ownerOf(account), ...given(file, options));
+  session.answer(created, table([created], COLUMNS));
+}
+
+export async function replaceGlossary(
+  session: Session,
+  account: string,
+  id: string,
+  file: string,
+  options: Options,
+): Promise<void> {
+  const replaced = await editorOf(session).replace(
+    ownerOf(account),
+    idOf('glossary', id),
+    ...given(file, options),
+  );
+  session.answer(replaced, table([replaced], COLUMNS));
+}
+
+export async function listGlossaries(session: Session, account: string): Promise<void> {
+  const list = await editorOf(session).list(ownerOf(account), WHOLE_LIST);
+  session.answer(list, table(list.data, COLUMNS));
+}
+
+export async function showGlossary(
+  session: Session,
+  account: string,
+  id: string,
+  { from, to }: Options,
+): Promise<void> {
+  const pair = checkFields(PairQuery, { sourceLang: from, targetLang: to });
+  const view = JSON.parse(
+    await editorOf(session).show(ownerOf(account), idOf('glossary', id), pair),
+  ) as GlossaryView;
+  session.answer(
+    view,
+    joinTables([
+      table([view], COLUMNS),
+      table(view.entries, { SOURCE: 'source', TARGET: 'target' }),
+    ]),
+  );
+}
+
+export async function deleteGlossary(session: Session, account: string, id: string): Promise<void> {
+  await new GlossariesService(session.database).delete(ownerOf(account), idOf('glossary', id));
+  if (!session.json) print([`Glossary ${id} is deleted.`]);
+}
+
+function editorOf({ database }: Session): GlossaryEditor {
+  return new GlossaryEditor(new GlossariesService(database), new TextThreads());
+}
+
+function ownerOf(account: string): Owner {
+  return { accountId: idOf('account', account), byAdmin: true };
+}
+
+function given(
+  file: string,
+  { name, from, to, charset }: Options,
+): [GlossaryOptions, EntriesInput] {
+  const options = checkFields(GlossaryOptions, { name, sourceLang: from, targetLang: to });
+  return [options, { file: orFail(`read ${file}`, () => readFileSync(file)), charset }];
+}

@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { ApiProperty } from '@nestjs/swagger';
+import type { Caller } from '../../accounts/keys.service.js';
+import { amountOf } from '../../billing/policy.js';
+import { PricesService } from '../../billing/prices/prices.service.js';
+import { Database } from '../../database/database.js';
+import { assertWithinLimits } from '../admission/input-limits.js';
+import { charactersOf, Planner } from '../admission/planner.js';
+import type { Fields } from '../submission.js';
+
+/** A common rule of thumb. It leaves out a model's prompt. */
+const CHARACTERS_A_TOKEN = 4;
+
+export class Estimate {
+  @ApiProperty() engine!: string;
+  @ApiProperty({ type: String, nullable: true }) sourceLang!: string | null;
+  @ApiProperty({ type: String, nullable: true }) targetLang!: string | null;
+  @ApiProperty() segments!: number;
+  @ApiProperty() inputCharacters!: number;
+  @ApiProperty({ description: "In the account's memory, and not in `inputCharacters`." })
+  reusedCharacters!: number;
+  @ApiProperty({ example: '340' }) amountMicros!: string;
+  @ApiProperty({ example: 'USD' }) currency!: string;
+  @ApiProperty({ description: 'False if output or tokens have a price: their counts are guessed.' })
+  exact!: boolean;
+}
+
+/** Plans a request as admission would, and prices it. It stores nothing. */
+@Injectable()
+export class Estimator {
+  constructor(
+    private readonly database: Database,
+    private readonly planner: Planner,
+    private readonly prices: PricesService,
+  ) {}
+
+  async estimate(caller: Caller, fields: Fields): Promise<Estimate> {
+    assertWithinLimits(fields.input);
+    const { engine, sourceLang, targetLang, segments } = await this.planner.plan(caller, fields, {
+      estimate: true,
+    });
+    const price = await this.database.run((db) =>
+      this.prices.current(db, caller.accountId, engine.name),
+    );
+    const reusedCharacters = charactersOf(segments.filter(({ remembered }) => remembered));
+    const inputCharacters = charactersOf(segments) - reusedCharacters;
+    const tokens = Math.ceil(inputCharacters / CHARACTERS_A_TOKEN);
+    const guessed = {
+      outputCharacters: inputCharacters,
+      inputTokens: tokens,
+      outputTokens: tokens,
+    };
+    const guessedRates = [
+      price.outputMicrosPerMillion,
+      price.inputMicrosPerMillionTokens,
+      price.outputMicrosPerMillionTokens,
+    ];
+    return {
+      engine: engine.name,
+      sourceLang,
+      targetLang,
+      segments: segments.length,
+      inputCharacters,
+      reusedCharacters,
+      amountMicros: String(amountOf({ ...price, ...guessed, inputCharacters, reusedCharacters })),
+      currency: price.currency,
+      exact: inputCharacters === 0 || guessedRates.every((rate) => rate === '0'),
+    };
+  }
+}
