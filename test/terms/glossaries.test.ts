@@ -206,14 +206,18 @@ describe('deepl-node', () => {
       (
         await deepl.getMultilingualGlossaryDictionaryEntries(glossary, 'en', 'es')
       ).entries.entries();
-    await Promise.all(
-      times(8, (n) =>
-        (n % 2 ? deepl : other).updateMultilingualGlossaryDictionary(
-          glossary,
-          into('es', { [`t${n}`]: 'x' }),
-        ),
+    // The lock holds a merge on each node after both have read the same entries.
+    const blocker = await fleet.db.begin();
+    await blocker.query('SELECT * FROM glossaries FOR UPDATE');
+    const merges = times(8, (n) =>
+      (n % 2 ? deepl : other).updateMultilingualGlossaryDictionary(
+        glossary,
+        into('es', { [`t${n}`]: 'x' }),
       ),
     );
+    await until(async () => (await fleet.db.running('%glossaries%FOR UPDATE%')) === 2);
+    await blocker.commit();
+    await Promise.all(merges);
     expect(Object.keys(await spanish())).toHaveLength(9);
 
     await deepl.replaceMultilingualGlossaryDictionary(glossary, into('es', { board: 'tabla' }));
