@@ -32,13 +32,14 @@ export async function fillLedger(
   }
   await query('UPDATE ledger_head SET sequence = ?', [head + count]);
   await query(
-    `REPLACE INTO usage_days
+    `REPLACE INTO usage_days (account_id, day, engine, key_id, requests, input_characters,
+       output_characters, amount_micros, first_sequence, last_sequence)
      SELECT account_id, DATE(requested_at), engine, key_id, COUNT(*), SUM(input_characters),
-       SUM(output_characters), SUM(amount_micros), MIN(sequence), MAX(sequence), 0, 0
+       SUM(output_characters), SUM(amount_micros), MIN(sequence), MAX(sequence)
      FROM metering_records GROUP BY 1, 2, 3, 4`,
   );
   await query(
-    `REPLACE INTO account_months
+    `REPLACE INTO account_months (account_id, month, characters, minute_started_at, minute_requests)
      SELECT account_id, DATE_FORMAT(day, '%Y-%m-01'), SUM(input_characters), '2024-01-01', 0
      FROM usage_days WHERE engine = 'filled' GROUP BY 1, 2`,
   );
