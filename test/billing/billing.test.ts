@@ -63,7 +63,9 @@ describe('with no settler', () => {
 
   it('admits a request straight after the cancel that made room for it', async () => {
     const customer = await fleet.customer(api, { monthlyCharacterLimit: 10 });
-    await fleet.db.query("INSERT INTO engines VALUES ('unstaffed', 'http', 'null', 0, 0, 9, '')");
+    await fleet.db.query(
+      "INSERT INTO engines VALUES ('unstaffed', 'http', 'null', 0, 0, 9, '', '')",
+    );
     for (let round = 0; round < 40; round++) {
       const id = await customer.enqueue({ text: TEN, engine: 'unstaffed' });
       await customer.post(`/v1/requests/${id}/cancel`).expect(200);
@@ -193,7 +195,12 @@ describe('with a settler', () => {
       return rows.map((row) => Object.fromEntries(row.map((cell, n) => [header[n], cell])));
     };
     const asText = (record) =>
-      Object.fromEntries(Object.entries(record).map(([name, value]) => [name, String(value)]));
+      Object.fromEntries(
+        Object.entries(record).map(([name, value]) => [
+          name,
+          value && typeof value === 'object' ? JSON.stringify(value) : String(value ?? ''),
+        ]),
+      );
     expect(await csvOf(customer.get('/v1/metering-records?limit=1'))).toEqual(records.map(asText));
     expect(
       await csvOf(admin.get(`/v1/admin/metering-records?accountId=${customer.accountId}`)),

@@ -183,7 +183,7 @@ it('prices tokens in the reply, the record, the totals, the export and the audit
   expect(await fleet.settled(payer, body.id)).toMatchObject({ ...price, ...bill });
   expect(await payer.usage()).toMatchObject({ ...bill, engines: [bill] });
   const csv = await payer.get('/v1/metering-records').accept('text/csv');
-  expect(csv.text).toContain(`,${tokens.inputTokens},${tokens.outputTokens},2000000,3500000\r\n`);
+  expect(csv.text).toContain(`,${tokens.inputTokens},${tokens.outputTokens},2000000,3500000,`);
 
   const audit = () => fanfold(['audit'], { DATABASE_URL: fleet.db.url });
   expect((await audit()).code).toBe(0);

@@ -25,7 +25,7 @@ function learn(unit: number): Kind {
   const character = String.fromCharCode(unit);
   let kind = Kind.Other;
   if (/[\t\p{Zs}]/u.test(character)) kind = Kind.Space;
-  else if (/[\p{M}\u00ad\u200d\udc00-\udfff]/u.test(character)) kind = Kind.Attached;
+  else if (/[\p{M}\u00ad\udc00-\udfff\u200d]/u.test(character)) kind = Kind.Attached;
   else if (/\p{sc=Hangul}/u.test(character)) kind = Kind.Hangul;
   else if (/[\p{L}\p{N}_]/u.test(character) && !UNSPACED.test(character)) kind = Kind.Letter;
   const plain = normalize(character).toUpperCase().toLowerCase();
