@@ -56,6 +56,7 @@ export async function run({ seed, minutes, marginMs }) {
       prices: PRICES,
       maxAttempts: SETTINGS.MAX_ATTEMPTS,
       hedgePercent: SETTINGS.ENGINE_TEST_HEDGE_PERCENT,
+      retentionMs: SETTINGS.RETENTION_MS,
       canary: CANARY,
       marginMs,
     },

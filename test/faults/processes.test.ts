@@ -58,6 +58,25 @@ it('takes over from a paused worker, which then neither writes nor goes on calli
   });
 });
 
+it('gives its caller the bill if an API node is paused until the request is settled', async () => {
+  const [paused] = await Promise.all([fleet.start('api'), fleet.start('worker')]);
+  engine.hold();
+  const waiting = supertest(paused.url)
+    .post('/v1/requests')
+    .auth(customer.key, { type: 'bearer' })
+    .send({ text: 'late', sourceLang: 'en', targetLang: 'es', deadlineMs: 60_000 })
+    .then((response) => response);
+  await until(() => engine.held.length === 1);
+  paused.signal('SIGSTOP');
+  engine.resume();
+  const record = await fleet.settled(customer, engine.calls[0].requestId);
+  paused.signal('SIGCONT');
+
+  const { status, body } = await waiting;
+  expect([status, body.code]).toEqual([410, 'settled']);
+  expect(body.record).toMatchObject({ requestId: record.requestId, billedSegments: 1 });
+});
+
 it('fails a segment that kills its workers, and none of those claimed with it', async () => {
   let worker = await fleet.start('worker');
   let crashes = 0;

@@ -10,6 +10,7 @@ const resumed = (facts, index) => exchangeOf(facts, 'r').view.segments[index];
 const refuseBystander = (facts) =>
   set(exchangeOf(facts, 'f'), { status: 503, code: 'unavailable', view: undefined });
 const fault = (role, target, to = 9000) => ({ role, target, how: 'kill', from: 0, to });
+const settledAfter = (to) => ({ kind: 'repeat', status: 410, code: 'settled', from: 0, to });
 
 /** Adds a regular who pays for a result, takes it from the memory and gets a credit. Then calls `change`. */
 const withRegular = (change) => (facts) => {
@@ -177,6 +178,7 @@ const CORRUPTIONS = {
   'no caller gets a 500, or any status that its call cannot have': {
     500: (f) => set(f.exchanges[3], { status: 500 }),
     401: (f) => set(f.exchanges[3], { status: 401 }),
+    'settled within its retention': (f) => f.exchanges.push(settledAfter(3000)),
   },
   'no caller is left without an answer': {
     hung: (f) => set(f.exchanges[4], { code: 'hung' }),
@@ -217,6 +219,7 @@ const HARMLESS = {
   'a refunded attempt whose number is used again': (f) =>
     f.calls.push({ ...f.calls[0], answer: 'ONE 2, handed back' }),
   'a regular who uses its memory': withRegular(() => undefined),
+  'a request that was settled under a paused node': (f) => f.exchanges.push(settledAfter(3001)),
   'a second resume that joins the first': (f) => f.exchanges.push({ ...exchangeOf(f, 'r') }),
   'a resume whose reply was lost': (f) =>
     set(exchangeOf(f, 'r'), { status: null, code: 'broken', view: undefined }),

@@ -78,6 +78,7 @@ export function cleanRun() {
       prices: { test: price, narrow: price },
       maxAttempts: 3,
       hedgePercent: 15,
+      retentionMs: 3000,
       canary: 'secret',
       marginMs: 500,
     },

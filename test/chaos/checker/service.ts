@@ -21,9 +21,11 @@ export function overlap(a, b) {
 }
 
 export const SERVICE = {
-  *'no caller gets a 500, or any status that its call cannot have'({ exchanges }) {
-    for (const { kind, node, status, code } of exchanges) {
+  *'no caller gets a 500, or any status that its call cannot have'({ exchanges, rules }) {
+    for (const { kind, node, status, code, from, to } of exchanges) {
       if (status === null || EXPECTED[kind].includes(status)) continue;
+      // A node that is paused for the whole retention finds its caller's request settled.
+      if (kind === 'repeat' && status === 410 && to - from > rules.retentionMs) continue;
       yield `${node} answered a ${kind} with ${status} ${code}`;
     }
   },
