@@ -61,11 +61,7 @@ it('takes over from a paused worker, which then neither writes nor goes on calli
 it('gives its caller the bill if an API node is paused until the request is settled', async () => {
   const [paused] = await Promise.all([fleet.start('api'), fleet.start('worker')]);
   engine.hold();
-  const waiting = supertest(paused.url)
-    .post('/v1/requests')
-    .auth(customer.key, { type: 'bearer' })
-    .send({ text: 'late', sourceLang: 'en', targetLang: 'es', deadlineMs: 60_000 })
-    .then((response) => response);
+  const waiting = customer.via(paused).wait({ text: 'late', deadlineMs: 60_000 });
   await until(() => engine.held.length === 1);
   paused.signal('SIGSTOP');
   engine.resume();
