@@ -7,7 +7,7 @@ import { ID_PARAM } from '../../platform/http/parameters.js';
 import { RequestReader } from '../reading/request-reader.js';
 import { AdminRequestSummary, RequestView } from '../reading/view.dto.js';
 import { adminSummaryOf } from '../reading/view.js';
-import { AdminRequestsQuery } from './request-fields.dto.js';
+import { AdminRequestsQuery } from './request-queries.dto.js';
 import { RequestResponder } from './request-responder.js';
 
 @ApiTags('Administration')

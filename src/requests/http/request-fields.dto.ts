@@ -1,14 +1,10 @@
-import { IntersectionType, PickType } from '@nestjs/swagger';
+import { PickType } from '@nestjs/swagger';
 import { IsIn } from 'class-validator';
-import { OneAccount } from '../../accounts/accounts.dto.js';
-import {} from '../../billing/period.js';
 import { MAX_LANGUAGE_LENGTH } from '../../database/entities/columns.js';
 import {
   type Fallback,
   FALLBACKS,
   MAX_TAG_CHARACTERS,
-  REQUEST_STATUSES,
-  type RequestStatus,
 } from '../../database/entities/request.entity.js';
 import { countCharacters } from '../../documents/characters.js';
 import {
@@ -21,7 +17,6 @@ import {
 import { type Format, FORMATS } from '../../documents/formats/index.js';
 import { FORMALITIES } from '../../engines/engine.js';
 import { canonicalLanguage } from '../../engines/languages.js';
-import { PageQuery } from '../../platform/http/paging.js';
 import { Optional } from '../../platform/http/parameters.js';
 import { MAX_SEGMENT_CHARACTERS } from '../../platform/limits.js';
 import { isId, IsWholeNumber, MustBe } from '../../platform/rules.js';
@@ -236,23 +231,3 @@ export class NewRequest extends RequestOptions {
   @MustBe('an array of at least one string', (value) => isStrings(value) && value.length > 0)
   segments?: string[];
 }
-
-export class ViewQuery {
-  @Optional({ enum: ['full', 'summary'], description: 'A summary has no text and no segments.' })
-  @IsIn(['full', 'summary'])
-  view?: 'full' | 'summary';
-}
-
-export class FileQuery {
-  @Optional({ enum: FALLBACKS, description: "By default, the request's own." })
-  @IsIn(FALLBACKS)
-  fallback?: Fallback;
-}
-
-export class RequestsQuery extends PageQuery {
-  @Optional({ enum: REQUEST_STATUSES })
-  @IsIn(REQUEST_STATUSES)
-  status?: RequestStatus;
-}
-
-export class AdminRequestsQuery extends IntersectionType(RequestsQuery, OneAccount) {}

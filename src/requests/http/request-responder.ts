@@ -8,7 +8,7 @@ import { RequestReader } from '../reading/request-reader.js';
 import { RequestsService, type Waiter } from '../requests.service.js';
 import type { Resumption, Submission } from '../submission.js';
 import { EventStream, wantsEvents } from './event-stream.js';
-import type { FileQuery, ViewQuery } from './request-fields.dto.js';
+import type { FileQuery, ViewQuery } from './request-queries.dto.js';
 import { sendAnswer } from './send-answer.js';
 import { waiterOn } from './waiter-on.js';
 import { ResultFiles } from '../reading/result-file.js';

@@ -14,7 +14,7 @@ import { RequestSummary, RequestView } from '../reading/view.dto.js';
 import { summaryOf } from '../reading/view.js';
 import type { Resumption, Submission } from '../submission.js';
 import { wantsEvents } from './event-stream.js';
-import { FileQuery, RequestsQuery, ViewQuery } from './request-fields.dto.js';
+import { FileQuery, RequestsQuery, ViewQuery } from './request-queries.dto.js';
 import { RequestResponder } from './request-responder.js';
 import { AnswersWithRequest, ResumesRequest, SubmitsRequest } from './requests.docs.js';
 import { peekDeadline, ResumptionReader, SubmissionReader } from './submission-reader.js';

@@ -1,0 +1,31 @@
+import { IntersectionType } from '@nestjs/swagger';
+import { IsIn } from 'class-validator';
+import { OneAccount } from '../../accounts/accounts.dto.js';
+import {
+  type Fallback,
+  FALLBACKS,
+  REQUEST_STATUSES,
+  type RequestStatus,
+} from '../../database/entities/request.entity.js';
+import { PageQuery } from '../../platform/http/paging.js';
+import { Optional } from '../../platform/http/parameters.js';
+
+export class ViewQuery {
+  @Optional({ enum: ['full', 'summary'], description: 'A summary has no text and no segments.' })
+  @IsIn(['full', 'summary'])
+  view?: 'full' | 'summary';
+}
+
+export class FileQuery {
+  @Optional({ enum: FALLBACKS, description: "By default, the request's own." })
+  @IsIn(FALLBACKS)
+  fallback?: Fallback;
+}
+
+export class RequestsQuery extends PageQuery {
+  @Optional({ enum: REQUEST_STATUSES })
+  @IsIn(REQUEST_STATUSES)
+  status?: RequestStatus;
+}
+
+export class AdminRequestsQuery extends IntersectionType(RequestsQuery, OneAccount) {}
