@@ -4,6 +4,7 @@ COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
 COPY migrations migrations
+COPY clients/typescript clients/typescript
 COPY src src
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 

@@ -24,6 +24,11 @@ const NO_FRAMEWORK = {
   message: 'documents/ knows neither Nest nor the database.',
 };
 
+const NO_SERVER = {
+  regex: '^(?!\\./|eventsource-parser$)',
+  message: 'The client runs in browsers, and loads nothing of the server or of Node.',
+};
+
 function importsOf(layer, at) {
   const upwards = {
     regex: `^(\\.\\./)+(${LAYERS.slice(0, at).join('|')})/`,
@@ -54,7 +59,7 @@ export default defineConfig(
   { ignores: ['console/**'], languageOptions: { globals: globals.node } },
   { files: ['console/**', 'test/console/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['src/**/*.ts', 'migrations/*.ts'],
+    files: ['src/**/*.ts', 'migrations/*.ts', 'clients/typescript/*.ts'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -65,6 +70,10 @@ export default defineConfig(
     },
   },
   LAYERS.map(importsOf),
+  {
+    files: ['clients/typescript/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns: [NO_SERVER] }] },
+  },
   {
     files: ['src/{cli,app,compat,workers,requests,accounts,engines}/**'],
     rules: { 'no-restricted-syntax': ['error', NO_WALL_CLOCK, NO_SQL] },

@@ -13,7 +13,14 @@ export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const LOCK = join(root, '.prepare.lock');
 const SHOWN_LINES = 20;
 const STAMP = 'dist/.stamp';
-const BUILD_INPUTS = ['package.json', 'package-lock.json', 'tsconfig.json', 'src', 'migrations'];
+const BUILD_INPUTS = [
+  'package.json',
+  'package-lock.json',
+  'tsconfig.json',
+  'src',
+  'migrations',
+  'clients/typescript',
+];
 
 /** Installs the npm packages and builds, each only if needed. Exits if it fails or is stopped. */
 export async function prepare() {
