@@ -1,9 +1,18 @@
 import { Controller, Delete, Get, HttpCode, Param, Patch, Post, Query } from '@nestjs/common';
-import { ApiBody, ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import {
+  ApiBody,
+  ApiCreatedResponse,
+  ApiHeader,
+  ApiOkResponse,
+  ApiOperation,
+  ApiTags,
+} from '@nestjs/swagger';
+import type { Request } from 'express';
 import { Account } from '../database/entities/account.entity.js';
 import { ApiKey } from '../database/entities/api-key.entity.js';
 import { Access } from '../platform/http/access.js';
-import { JsonBody } from '../platform/http/body.js';
+import { HttpRequest, JsonBody } from '../platform/http/body.js';
+import { idempotencyKeyOf } from '../platform/http/idempotency-key.js';
 import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
 import { ID_PARAM } from '../platform/http/parameters.js';
 import { AccountChanges, IssuedKey, NewAccount, NewKey } from './accounts.dto.js';
@@ -21,10 +30,11 @@ export class AccountsController {
 
   @Post()
   @ApiOperation({ summary: 'Create an account' })
+  @ApiHeader({ name: 'Idempotency-Key', required: false, description: 'A resend adds nothing.' })
   @ApiBody({ type: NewAccount, examples: { account: { value: { name: 'Acme' } } } })
   @ApiCreatedResponse({ type: Account })
-  create(@JsonBody() fields: NewAccount): Promise<Account> {
-    return this.accounts.create(fields);
+  create(@JsonBody() fields: NewAccount, @HttpRequest() request: Request): Promise<Account> {
+    return this.accounts.create(fields, idempotencyKeyOf(request));
   }
 
   @Get()

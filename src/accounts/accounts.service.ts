@@ -1,22 +1,28 @@
 import { Injectable } from '@nestjs/common';
-import { v7 as newId } from 'uuid';
+import { isDeepStrictEqual } from 'node:util';
+import { v5 as idFrom, v7 as newId } from 'uuid';
 import { Database } from '../database/database.js';
 import type { Account } from '../database/entities/account.entity.js';
 import { AdminChange } from '../database/entities/admin-change.entity.js';
-import { invalidRequest } from '../platform/errors.js';
+import { DomainError, invalidRequest } from '../platform/errors.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
 import type { AccountChanges, NewAccount } from './accounts.dto.js';
 import { AccountPageQuery } from './accounts.dto.js';
+
+const ACCOUNT_ID_NAMESPACE = '6f0f4c0e-5b0a-4d53-9a43-2c1d7e8b9f16';
 
 @Injectable()
 export class AccountsService {
   constructor(private readonly database: Database) {}
 
-  create(fields: NewAccount): Promise<Account> {
+  /** An idempotency key fixes the account's id, so a resend finds the first account. */
+  create(fields: NewAccount, idempotencyKey?: string): Promise<Account> {
     return this.database.transaction(async (db) => {
-      const id = newId();
+      const id = idempotencyKey ? idFrom(idempotencyKey, ACCOUNT_ID_NAMESPACE) : newId();
       await db.accounts.insert({ ...fields, id });
-      await db.adminChanges.record('account.create', id, fields);
+      const first = await db.adminChanges.findCreation(id);
+      if (first === null) await db.adminChanges.record('account.create', id, fields);
+      else assertSameFields(first.details, fields);
       return checked(await db.accounts.get(id));
     });
   }
@@ -44,6 +50,14 @@ export class AccountsService {
       return db.adminChanges.page(accountId ? { accountId } : {}, page);
     });
   }
+}
+
+function assertSameFields(first: object, resent: NewAccount): void {
+  if (isDeepStrictEqual({ ...first }, { ...resent })) return;
+  throw new DomainError(
+    'idempotency_mismatch',
+    'This Idempotency-Key was first sent with other fields. Use a new key for a new account.',
+  );
 }
 
 function checked(account: Account): Account {

@@ -141,3 +141,27 @@ it('records each change by an admin, without secrets, and none that was refused'
   expect([all[0].action, all.at(-1).action]).toEqual(['price.set', 'engine.withdraw']);
   expect(JSON.stringify(all)).not.toMatch(new RegExp(`ff_|${admin.key}|hash`));
 });
+
+it('creates one account for each Idempotency-Key, even after it has been changed', async () => {
+  const fields = { name: 'Sent twice', engines: ['test'], monthlyCharacterLimit: null };
+  const create = (body) => admin.post('/v1/admin/accounts', body).set('Idempotency-Key', 'once');
+  const replies = await Promise.all([1, 2, 3, 4].map(() => create(fields).expect(201)));
+  const [{ id }] = replies.map(({ body }) => body);
+  expect(replies.map(({ body }) => body.id)).toEqual([id, id, id, id]);
+  await admin.call('patch', `/v1/admin/accounts/${id}`, { suspended: true }).expect(200);
+  expect((await create(fields).expect(201)).body).toMatchObject({ id, suspended: true });
+  expect((await create({ name: 'Another' }).expect(422)).body.code).toBe('idempotency_mismatch');
+  expect(await listed(admin, `/v1/admin/changes?accountId=${id}`)).toMatchObject([
+    { action: 'account.create' },
+    { action: 'account.change' },
+  ]);
+});
+
+it('pages through unsettled requests from the newest', async () => {
+  const customer = await fleet.customer(api);
+  const ids = [];
+  while (ids.length < 3) ids.unshift(await customer.enqueue(HELLO));
+  const { body } = await customer.get('/v1/requests?order=desc&limit=2').expect(200);
+  const rest = await listed(customer, `/v1/requests?order=desc&after=${body.nextCursor}`);
+  expect([...body.data, ...rest].map(({ id }) => id)).toEqual(ids);
+});

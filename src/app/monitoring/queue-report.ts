@@ -27,6 +27,10 @@ class EngineLoad extends Load {
   @ApiProperty() engine!: string;
   @ApiProperty({ description: 'Processes that serve it now.' }) workers!: number;
   @ApiProperty() slots!: number;
+
+  @ApiProperty({ type: Date, nullable: true, description: "A worker's last report, kept an hour." })
+  lastSeenAt!: Date | null;
+
   @ApiProperty({ type: Date, nullable: true }) pausedUntil!: Date | null;
   @ApiProperty({ type: LastError, nullable: true }) lastError!: LastError | null;
 }
@@ -42,7 +46,7 @@ export class QueueReport extends Load {
   engines!: EngineLoad[];
 }
 
-const NO_FLEET = { workers: 0, slots: 0, pausedUntil: null, lastError: null };
+const NO_FLEET = { workers: 0, slots: 0, lastSeenAt: null, pausedUntil: null, lastError: null };
 
 export async function reportQueue(db: Connection): Promise<QueueReport> {
   const fleets = await db.workers.fleets();

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { IntersectionType } from '@nestjs/swagger';
-import { IsIn } from 'class-validator';
 import { OneAccount } from '../../accounts/accounts.dto.js';
 import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
@@ -9,21 +8,14 @@ import type { SequenceRange } from '../../database/repositories/metering-record.
 import {
   badCursor,
   MAX_PAGE_SIZE,
+  OrderedPageQuery,
   type Page,
   pageOf,
-  PageQuery,
 } from '../../platform/http/paging.js';
-import { Optional } from '../../platform/http/parameters.js';
 import { isId } from '../../platform/rules.js';
 import { assertInOrder, Period } from '../period.js';
 
-const ORDERS = ['asc', 'desc'] as const;
-
-export class RecordsQuery extends IntersectionType(Period, PageQuery) {
-  @Optional({ enum: ORDERS, default: 'asc', description: 'With `desc`, the latest comes first.' })
-  @IsIn(ORDERS)
-  order?: (typeof ORDERS)[number];
-}
+export class RecordsQuery extends IntersectionType(Period, OrderedPageQuery) {}
 
 export class AdminRecordsQuery extends IntersectionType(RecordsQuery, OneAccount) {}
 

@@ -7,7 +7,7 @@ import { CatalogService } from '../../engines/catalog/catalog.service.js';
 import { Access } from '../../platform/http/access.js';
 import { JsonBody } from '../../platform/http/body.js';
 import { PageOf, PageQuery, type Page } from '../../platform/http/paging.js';
-import { NewPrice, TakesPrice } from './prices.dto.js';
+import { EffectivePrice, NewPrice, TakesPrice } from './prices.dto.js';
 import { PricesService } from './prices.service.js';
 
 @Controller('v1')
@@ -21,11 +21,11 @@ export class PricesController {
   @Access('account')
   @ApiTags('Billing')
   @ApiOperation({ summary: 'List what the account pays for each engine that it may use' })
-  @ApiOkResponse({ type: PageOf(Price) })
+  @ApiOkResponse({ type: PageOf(EffectivePrice) })
   async own(
     @CurrentCaller() { accountId, account }: Caller,
     @Query() page: PageQuery,
-  ): Promise<Page<Price>> {
+  ): Promise<Page<EffectivePrice>> {
     const engines = (await this.catalog.list(account)).map(({ name }) => name);
     return this.prices.listEffective(accountId, engines, page);
   }

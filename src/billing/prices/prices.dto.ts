@@ -1,5 +1,11 @@
 import { applyDecorators } from '@nestjs/common';
-import { ApiBody, ApiOkResponse, ApiParam, ApiProperty } from '@nestjs/swagger';
+import {
+  ApiBody,
+  ApiOkResponse,
+  ApiParam,
+  ApiProperty,
+  ApiPropertyOptional,
+} from '@nestjs/swagger';
 import { Price } from '../../database/entities/price.entity.js';
 import { Optional } from '../../platform/http/parameters.js';
 import { MustBe } from '../../platform/rules.js';
@@ -36,6 +42,11 @@ export class NewPrice {
   @Optional({ type: String, default: '0', description: "For characters from an account's memory." })
   @IsMicros
   reusedMicrosPerMillion?: string | number;
+}
+
+export class EffectivePrice extends Price {
+  @ApiPropertyOptional({ description: 'No price is set, so the engine is free for now.' })
+  unpriced?: boolean;
 }
 
 const EXAMPLE: NewPrice = { inputMicrosPerMillion: '20000000', outputMicrosPerMillion: '0' };

@@ -7,7 +7,7 @@ import { DomainError, invalidRequest } from '../../platform/errors.js';
 import { badCursor, pageOf, PageQuery, WHOLE_LIST, type Page } from '../../platform/http/paging.js';
 import { SetupError } from '../../platform/settings/env.js';
 import { Settings } from '../../platform/settings/settings.js';
-import { NewPrice } from './prices.dto.js';
+import { type EffectivePrice, NewPrice } from './prices.dto.js';
 
 /** The first price fixes it, since totals can add amounts up only while they have one currency. */
 export async function currencyOf(db: Connection, settings: Settings): Promise<string> {
@@ -56,11 +56,15 @@ export class PricesService {
     accountId: string,
     engines: string[],
     query: PageQuery,
-  ): Promise<Page<Price>> {
+  ): Promise<Page<EffectivePrice>> {
     const prices = await this.database.run((db) => db.prices.listEffective(accountId));
     const effective = engines
       .toSorted()
-      .map((engine) => ({ engine, ...this.pick(prices, engine) }));
+      .map((engine) => ({
+        engine,
+        ...this.pick(prices, engine),
+        ...(!prices.some((price) => price.engine === engine) && { unpriced: true }),
+      }));
     return pageOfPrices(effective, query);
   }
 

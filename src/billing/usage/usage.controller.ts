@@ -1,10 +1,11 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { CurrentCaller } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import { Access } from '../../platform/http/access.js';
+import { ID_PARAM } from '../../platform/http/parameters.js';
 import { Period } from '../period.js';
-import { AdminUsageQuery, UsageReport } from './usage.dto.js';
+import { AdminUsageQuery, QuotaReport, UsageReport } from './usage.dto.js';
 import { UsageService } from './usage.service.js';
 
 @Controller('v1')
@@ -26,5 +27,23 @@ export class UsageController {
   @ApiOperation({ summary: 'Read the usage of every account, or of one' })
   all(@Query() query: AdminUsageQuery): Promise<UsageReport> {
     return this.usage.report(query);
+  }
+
+  @Get('quota')
+  @Access('account')
+  @ApiTags('Billing')
+  @ApiOperation({ summary: "Read what is used, reserved and left of this month's quota" })
+  @ApiOkResponse({ type: QuotaReport })
+  ownQuota(@CurrentCaller() { accountId }: Caller): Promise<QuotaReport> {
+    return this.usage.quota(accountId);
+  }
+
+  @Get('admin/accounts/:id/quota')
+  @Access('admin')
+  @ApiTags('Administration')
+  @ApiOperation({ summary: "Read any account's quota" })
+  @ApiOkResponse({ type: QuotaReport })
+  anyQuota(@Param('id', ID_PARAM) id: string): Promise<QuotaReport> {
+    return this.usage.quota(id);
   }
 }

@@ -37,6 +37,21 @@ class AccountTotals extends Totals {
   @ApiProperty({ format: 'uuid' }) accountId!: string;
 }
 
+/** Input characters of the present UTC month. */
+export class QuotaReport {
+  @ApiProperty({ example: '2027-01' }) month!: string;
+  @ApiProperty({ type: Number, nullable: true }) monthlyCharacterLimit!: number | null;
+  @ApiProperty({ description: 'Billed, settled or not.' }) usedCharacters!: number;
+
+  @ApiProperty({ description: 'Held for unfinished work. What is not billed comes back.' })
+  reservedCharacters!: number;
+
+  @ApiProperty({ type: Number, nullable: true, description: 'Null with no limit.' })
+  remainingCharacters!: number | null;
+
+  @ApiProperty() resetsAt!: Date;
+}
+
 export class UsageReport extends Totals {
   @ApiProperty({ format: 'date' }) from!: string;
   @ApiProperty({ format: 'date' }) to!: string;

@@ -11,7 +11,7 @@ import { monthOf } from '../calendar.js';
 import { assertInOrder, hasEnded } from '../period.js';
 import { billColumns } from '../policy.js';
 import { currencyOf } from '../prices/prices.service.js';
-import type { AdminUsageQuery, Totals, UsageReport } from './usage.dto.js';
+import type { AdminUsageQuery, QuotaReport, Totals, UsageReport } from './usage.dto.js';
 import { MAX_LISTED_TAGS } from './usage.dto.js';
 
 type Dimension = 'date' | 'engine' | 'keyId' | 'accountId' | 'tag';
@@ -47,6 +47,23 @@ export class UsageService {
         accounts: totalsBy('accountId', lines),
         tags: totalsBy('tag', tags.slice(0, MAX_LISTED_TAGS)),
         moreTags: tags.length > MAX_LISTED_TAGS,
+      };
+    });
+  }
+
+  quota(accountId: string): Promise<QuotaReport> {
+    return this.database.run(async (db) => {
+      const { monthlyCharacterLimit: limit } = await db.accounts.get(accountId);
+      const now = await db.now();
+      const [from, to] = [monthOf(now), monthOf(now, 1)];
+      const { used, taken } = await readCharacters(db, { from, to, accountId });
+      return {
+        month: from.slice(0, 7),
+        monthlyCharacterLimit: limit,
+        usedCharacters: used,
+        reservedCharacters: taken - used,
+        remainingCharacters: limit === null ? null : Math.max(0, limit - taken),
+        resetsAt: new Date(to),
       };
     });
   }
@@ -89,6 +106,20 @@ function readLines(db: Connection, scope: Scope): Promise<Line[]> {
      FROM ${settledAndNot(USAGE_DAYS, scope)} GROUP BY settled, account_id, day, engine, key_id`,
     scope,
   );
+}
+
+/** What a month has billed, and that plus what is reserved, from one snapshot. */
+async function readCharacters(
+  db: Connection,
+  scope: Scope,
+): Promise<Record<'used' | 'taken', number>> {
+  const [{ used, taken }] = await db.query<[Record<'used' | 'taken', string | null>]>(
+    `SELECT SUM(input_characters) AS used,
+       (SELECT characters FROM account_months WHERE account_id = :accountId AND month = :from) AS taken
+     FROM ${settledAndNot(USAGE_DAYS, scope)}`,
+    scope,
+  );
+  return { used: Number(used), taken: Number(taken) };
 }
 
 async function readTags(db: Connection, scope: Scope): Promise<Line[]> {

@@ -5,8 +5,16 @@ import { NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
 export class AccountRepository extends Repository {
+  /** An account that has the id already stays as it is. Either way its row is locked. */
   async insert(account: Partial<Account>): Promise<void> {
-    await this.sql.manager.insert(Account, { ...account, suspended: false, createdAt: () => NOW });
+    await this.sql.manager
+      .createQueryBuilder()
+      .insert()
+      .into(Account)
+      .values({ ...account, suspended: false, createdAt: () => NOW })
+      .orUpdate(['id'])
+      .updateEntity(false)
+      .execute();
   }
 
   async update(id: string, changes: Partial<Account>): Promise<void> {

@@ -12,6 +12,10 @@ export class AdminChangeRepository extends Repository {
     await this.sql.manager.insert(AdminChange, { ...change, createdAt: () => NOW });
   }
 
+  findCreation(accountId: string): Promise<AdminChange | null> {
+    return this.sql.manager.findOneBy(AdminChange, { accountId, action: 'account.create' });
+  }
+
   page(where: { accountId?: string }, query: PageQuery): Promise<Page<AdminChange>> {
     return pageByCreation(
       this.sql.manager.createQueryBuilder(AdminChange, 'c').where(where),

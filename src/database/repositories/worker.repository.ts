@@ -15,6 +15,7 @@ export interface Fleet {
   engine: string;
   workers: number;
   slots: number;
+  lastSeenAt: Date | null;
   pausedUntil: Date | null;
   lastError: { code: string; status: number | null; at: Date } | null;
 }
@@ -54,14 +55,16 @@ export class WorkerRepository extends Repository {
       WHERE engine = w.engine ORDER BY error_at DESC, owner_id LIMIT 1)`;
     const rows = await this.sql.query<(Omit<Fleet, 'lastError'> & Required<Fleet>['lastError'])[]>(
       `SELECT engine, SUM(${live}) AS workers, SUM(IF(${live}, slots, 0)) AS slots,
+         MAX(seen_at) AS lastSeenAt,
          MAX(CASE WHEN ${live} AND paused_until > ${NOW} THEN paused_until END) AS pausedUntil,
          ${lastError('error_code')} AS code, ${lastError('error_status')} AS status, MAX(error_at) AS at
        FROM workers w GROUP BY engine`,
     );
-    return rows.map(({ engine, workers, slots, pausedUntil, code, status, at }) => ({
+    return rows.map(({ engine, workers, slots, lastSeenAt, pausedUntil, code, status, at }) => ({
       engine,
       workers: Number(workers),
       slots: Number(slots),
+      lastSeenAt,
       pausedUntil,
       lastError: code ? { code, status, at } : null,
     }));

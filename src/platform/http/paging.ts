@@ -1,6 +1,6 @@
 import type { Type } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import { IsString } from 'class-validator';
+import { IsIn, IsString } from 'class-validator';
 import { type DomainError, invalidRequest } from '../errors.js';
 import { IsWholeNumber } from '../rules.js';
 import { Optional } from './parameters.js';
@@ -15,6 +15,14 @@ export class PageQuery {
   @Optional({ default: 100, minimum: 1, maximum: MAX_PAGE_SIZE })
   @IsWholeNumber(1, MAX_PAGE_SIZE)
   limit: number = 100;
+}
+
+const ORDERS = ['asc', 'desc'] as const;
+
+export class OrderedPageQuery extends PageQuery {
+  @Optional({ enum: ORDERS, default: 'asc', description: '`desc` gives the latest first.' })
+  @IsIn(ORDERS)
+  order?: (typeof ORDERS)[number];
 }
 
 /** For commands, which print a list as one page. No route accepts this limit. */

@@ -7,7 +7,7 @@ import {
   REQUEST_STATUSES,
   type RequestStatus,
 } from '../../database/entities/request.entity.js';
-import { PageQuery } from '../../platform/http/paging.js';
+import { OrderedPageQuery } from '../../platform/http/paging.js';
 import { Optional } from '../../platform/http/parameters.js';
 
 export class ViewQuery {
@@ -22,7 +22,7 @@ export class FileQuery {
   fallback?: Fallback;
 }
 
-export class RequestsQuery extends PageQuery {
+export class RequestsQuery extends OrderedPageQuery {
   @Optional({ enum: REQUEST_STATUSES })
   @IsIn(REQUEST_STATUSES)
   status?: RequestStatus;
