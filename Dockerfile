@@ -3,6 +3,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY tsconfig.json ./
+COPY console console
 COPY migrations migrations
 COPY clients/typescript clients/typescript
 COPY src src
@@ -19,7 +20,6 @@ COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY package.json ./
 COPY bin bin
-COPY console console
 RUN ln -s /app/bin/fanfold.js /usr/local/bin/fanfold
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 OPS_PORT=3000
 USER 1000:1000

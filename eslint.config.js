@@ -59,7 +59,7 @@ export default defineConfig(
   { ignores: ['console/**'], languageOptions: { globals: globals.node } },
   { files: ['console/**', 'test/console/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['src/**/*.ts', 'migrations/*.ts', 'clients/typescript/*.ts'],
+    files: ['src/**/*.ts', 'migrations/*.ts', 'console/**/*.{ts,tsx}', 'clients/typescript/*.ts'],
     ignores: ['**/*.spec.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
@@ -69,6 +69,8 @@ export default defineConfig(
       'no-restricted-syntax': ['error', NO_WALL_CLOCK],
     },
   },
+  // A page has only the wall clock.
+  { files: ['console/**'], rules: { 'no-restricted-syntax': 'off' } },
   LAYERS.map(importsOf),
   {
     files: ['clients/typescript/**'],

@@ -19,6 +19,7 @@ const BUILD_INPUTS = [
   'tsconfig.json',
   'src',
   'migrations',
+  'console',
   'clients/typescript',
 ];
 

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import express, { type Response } from 'express';
 
-const FOLDER = join(dirname(createRequire(import.meta.url).resolve('#package.json')), 'console');
+const PACKAGE_FOLDER = dirname(createRequire(import.meta.url).resolve('#package.json'));
+const FOLDER = join(PACKAGE_FOLDER, 'dist/console');
 
 const HEADERS = {
   'Content-Security-Policy': [

@@ -45,6 +45,20 @@ export class Tab {
     return this.page.getByRole('link', { name, exact: true }).click();
   }
 
+  /** `label` is "API key" or "Admin token". */
+  async signIn(label, secret) {
+    await this.page.getByLabel(label, { exact: true }).fill(secret);
+    await this.press('Continue');
+  }
+
+  /** Chromium logs every reply that is not a success. These are the ones that were meant. */
+  expectRefusals(...statuses) {
+    const refusals = new Set(
+      this.faults.splice(0).map((fault) => /status of (\d+)/.exec(fault)?.[1] ?? fault),
+    );
+    expect([...refusals]).toEqual(statuses.map(String));
+  }
+
   /** The visible text of all that match, with white space made plain. */
   async text(selector) {
     const texts = await this.page.locator(selector).filter({ visible: true }).allInnerTexts();

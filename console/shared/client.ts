@@ -1,0 +1,1 @@
+export * from '../../clients/typescript/index.js';

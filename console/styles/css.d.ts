@@ -1,0 +1,2 @@
+/** esbuild gathers every imported style sheet into main.css. */
+declare module '*.css';
