@@ -4,6 +4,7 @@ import { NestFactory } from '@nestjs/core';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import { asSetupError } from '../database/errors.js';
 import { openDatabase } from '../database/open-database.js';
+import { allowOrigins } from '../platform/http/cors.js';
 import { FieldsPipe } from '../platform/http/fields.js';
 import { serveOpenApi } from '../platform/http/openapi.js';
 import { ProblemFilter } from '../platform/http/problem.filter.js';
@@ -19,6 +20,7 @@ import { serveConsole } from './console.js';
 
 /** Longer than a load balancer's usual 60 s, so that it never reuses a connection as we close it. */
 const KEEP_ALIVE_MS = 75_000;
+const CUSTOMER_ROUTES = /^\/v1\/(?!admin\b).*/i;
 
 export interface Service {
   /** Null for a process that listens on no port. */
@@ -61,6 +63,10 @@ async function listen(app: NestExpressApplication, settings: Settings): Promise<
   const api = settings.roles.has('api');
   app.disable('x-powered-by').disable('etag');
   app.useGlobalFilters(new ProblemFilter()).useGlobalPipes(new FieldsPipe());
+  if (settings.allowedOrigins.length > 0) {
+    const methods = ['GET', 'POST', 'PUT', 'DELETE'];
+    app.use(CUSTOMER_ROUTES, allowOrigins(settings.allowedOrigins, methods));
+  }
   if (api) serveOpenApi(app);
   if (api) serveConsole(app);
   await app.init();

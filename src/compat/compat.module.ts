@@ -1,10 +1,10 @@
 import { type MiddlewareConsumer, Module, type NestModule } from '@nestjs/common';
-import cors from 'cors';
 import type { RequestHandler } from 'express';
 import { AccountsModule } from '../accounts/accounts.module.js';
 import { GlossariesModule } from '../accounts/glossaries/glossaries.module.js';
 import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
+import { allowOrigins } from '../platform/http/cors.js';
 import { Settings } from '../platform/settings/settings.js';
 import { ClosingModule } from '../requests/closing/closing.module.js';
 import { RequestsModule } from '../requests/requests.module.js';
@@ -31,7 +31,6 @@ const ROUTES = [
   'frontend/settings',
 ];
 const USAGE_ROUTES = ['v1/usage', 'v1/admin/usage', 'v2/usage'];
-const PREFLIGHT_LIFE_S = 600;
 
 /** Lets DeepL and LibreTranslate clients work by changing their URL. */
 @Module({
@@ -62,13 +61,7 @@ export class CompatModule implements NestModule {
   configure(consumer: MiddlewareConsumer): void {
     const origins = this.settings.compatAllowedOrigins;
     if (origins.length > 0) {
-      const allowOrigins = cors({
-        origin: origins.includes('*') ? '*' : origins,
-        methods: ['GET', 'POST'],
-        exposedHeaders: ['Retry-After'],
-        maxAge: PREFLIGHT_LIFE_S,
-      });
-      consumer.apply(allowOrigins).forRoutes(...ROUTES);
+      consumer.apply(allowOrigins(origins, ['GET', 'POST'])).forRoutes(...ROUTES);
     }
     // An answer is billed only after it is written, so its caller could ask for usage too soon.
     const afterMarks: RequestHandler = (_request, _response, next) =>

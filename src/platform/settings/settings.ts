@@ -15,7 +15,10 @@ export type WhenBusy = (typeof WHEN_BUSY)[number];
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error'] as const;
 const DEFAULT_HOST = '127.0.0.1';
 const DEFAULT_PORT = 3000;
-const ORIGIN = /^(\*|[a-z][a-z\d+.-]*:\/\/[^\s/*?#@]+)$/;
+const IsOrigins = Matches(/^(\*|[a-z][a-z\d+.-]*:\/\/[^\s/*?#@]+)$/, {
+  each: true,
+  message: '$property must list origins such as https://example.com, or be *',
+});
 
 /** A waiter polls every 500 ms at worst, and must get to read its request before it is settled. */
 const MIN_RETENTION_MS = 1000;
@@ -32,11 +35,12 @@ export class Settings {
   @MustBe('true or false', (value) => typeof value === 'boolean')
   readonly migrateOnStart: boolean = true;
 
+  @Setting('ALLOWED_ORIGINS', parseOrigins)
+  @IsOrigins
+  readonly allowedOrigins: string[] = [];
+
   @Setting('COMPAT_ALLOWED_ORIGINS', parseOrigins)
-  @Matches(ORIGIN, {
-    each: true,
-    message: '$property must list origins such as https://example.com, or be *',
-  })
+  @IsOrigins
   readonly compatAllowedOrigins: string[] = [];
 
   @Setting('CURRENCY', (code) => code.toUpperCase())
