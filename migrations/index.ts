@@ -5,6 +5,7 @@ import { UnderPressure1798416000000 } from './1798416000000-under-pressure.js';
 import { LanguageModels1798502400000 } from './1798502400000-language-models.js';
 import { Files1798588800000 } from './1798588800000-files.js';
 import { TermsAndPlans1798675200000 } from './1798675200000-terms-and-plans.js';
+import { Webhooks1798761600000 } from './1798761600000-webhooks.js';
 
 /** Listed, not found by a glob, so that they load the same from source and from a package. */
 export const MIGRATIONS = [
@@ -15,4 +16,5 @@ export const MIGRATIONS = [
   LanguageModels1798502400000,
   Files1798588800000,
   TermsAndPlans1798675200000,
+  Webhooks1798761600000,
 ];

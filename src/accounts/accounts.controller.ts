@@ -15,7 +15,7 @@ import { HttpRequest, JsonBody } from '../platform/http/body.js';
 import { idempotencyKeyOf } from '../platform/http/idempotency-key.js';
 import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
 import { ID_PARAM } from '../platform/http/parameters.js';
-import { AccountChanges, IssuedKey, NewAccount, NewKey } from './accounts.dto.js';
+import { AccountChanges, IssuedKey, NewAccount, NewKey, SavedAccount } from './accounts.dto.js';
 import { AccountsService } from './accounts.service.js';
 import { KeysService } from './keys.service.js';
 
@@ -32,8 +32,8 @@ export class AccountsController {
   @ApiOperation({ summary: 'Create an account' })
   @ApiHeader({ name: 'Idempotency-Key', required: false, description: 'A resend adds nothing.' })
   @ApiBody({ type: NewAccount, examples: { account: { value: { name: 'Acme' } } } })
-  @ApiCreatedResponse({ type: Account })
-  create(@JsonBody() fields: NewAccount, @HttpRequest() request: Request): Promise<Account> {
+  @ApiCreatedResponse({ type: SavedAccount })
+  create(@JsonBody() fields: NewAccount, @HttpRequest() request: Request): Promise<SavedAccount> {
     return this.accounts.create(fields, idempotencyKeyOf(request));
   }
 
@@ -52,13 +52,16 @@ export class AccountsController {
   }
 
   @Patch(':id')
-  @ApiOperation({ summary: 'Rename an account, change its plan or suspend it' })
+  @ApiOperation({ summary: 'Rename an account, change its plan or webhook, or suspend it' })
   @ApiBody({
     type: AccountChanges,
     examples: { quota: { value: { monthlyCharacterLimit: 5_000_000 } } },
   })
-  @ApiOkResponse({ type: Account })
-  change(@Param('id', ID_PARAM) id: string, @JsonBody() changes: AccountChanges): Promise<Account> {
+  @ApiOkResponse({ type: SavedAccount })
+  change(
+    @Param('id', ID_PARAM) id: string,
+    @JsonBody() changes: AccountChanges,
+  ): Promise<SavedAccount> {
     return this.accounts.change(id, changes);
   }
 

@@ -1,6 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, ApiPropertyOptional, IntersectionType } from '@nestjs/swagger';
 import { IsBoolean, isISO8601, ValidateIf } from 'class-validator';
+import { Account } from '../database/entities/account.entity.js';
 import { ApiKey } from '../database/entities/api-key.entity.js';
 import { isEngineName } from '../engines/engine.js';
 import { PageQuery } from '../platform/http/paging.js';
@@ -9,6 +10,15 @@ import { isId, IsText, IsWholeNumber, MustBe } from '../platform/rules.js';
 
 const IsName = IsText(200);
 const MAX_ENGINES = 200;
+const MAX_URL_LENGTH = 2000;
+
+/** The URL shows in every read of the account, so it may hold no password. */
+function isWebhookUrl(value: unknown): boolean {
+  if (typeof value !== 'string' || value.length > MAX_URL_LENGTH) return false;
+  if (!/^https?:\/\/[^\s\p{C}]+$/iu.test(value) || !URL.canParse(value)) return false;
+  const { username, password } = new URL(value);
+  return username === '' && password === '';
+}
 
 /** May be left out, but has no "none" that null could stand for. */
 const IfGiven = applyDecorators(
@@ -48,6 +58,18 @@ class AccountLimits {
   @Optional({ type: String, nullable: true, description: 'Goes before DEFAULT_ENGINE.' })
   @MustBe("an engine's name, in lower case", isEngineName)
   defaultEngine?: string | null;
+
+  @Optional({
+    type: String,
+    nullable: true,
+    maxLength: MAX_URL_LENGTH,
+    description: 'Where its events go. A new URL gets a new `webhookSecret`. Null turns it off.',
+  })
+  @MustBe(
+    `an http or https URL of up to ${MAX_URL_LENGTH} characters, without spaces, user name or password`,
+    isWebhookUrl,
+  )
+  webhookUrl?: string | null;
 }
 
 export class NewAccount extends AccountLimits {
@@ -65,6 +87,18 @@ export class AccountChanges extends AccountLimits {
   @IsBoolean()
   @ApiPropertyOptional({ example: false })
   suspended?: boolean;
+
+  @IfGiven
+  @IsBoolean()
+  @ApiPropertyOptional({
+    description: 'Gives a new `webhookSecret`. The old signs for a day more.',
+  })
+  rotateWebhookSecret?: boolean;
+}
+
+export class SavedAccount extends Account {
+  @ApiPropertyOptional({ description: 'Shown this once, after a new `webhookUrl` or a rotation.' })
+  webhookSecret?: string;
 }
 
 export class NewKey {

@@ -5,10 +5,17 @@ import { AccountsController } from './accounts.controller.js';
 import { AccountsService } from './accounts.service.js';
 import { ChangesController } from './changes.controller.js';
 import { KeysService } from './keys.service.js';
+import { WebhookEventsController } from './webhooks/webhook-events.controller.js';
+import { WebhookEventsService } from './webhooks/webhook-events.service.js';
 
 @Module({
-  controllers: [AccountsController, ChangesController],
-  providers: [AccountsService, KeysService, { provide: APP_GUARD, useClass: AccessGuard }],
+  controllers: [AccountsController, ChangesController, WebhookEventsController],
+  providers: [
+    AccountsService,
+    KeysService,
+    WebhookEventsService,
+    { provide: APP_GUARD, useClass: AccessGuard },
+  ],
   exports: [KeysService],
 })
 export class AccountsModule {}

@@ -6,8 +6,9 @@ import type { Account } from '../database/entities/account.entity.js';
 import { AdminChange } from '../database/entities/admin-change.entity.js';
 import { DomainError, invalidRequest } from '../platform/errors.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
-import type { AccountChanges, NewAccount } from './accounts.dto.js';
+import type { AccountChanges, NewAccount, SavedAccount } from './accounts.dto.js';
 import { AccountPageQuery } from './accounts.dto.js';
+import { configureWebhook } from './webhooks/configure.js';
 
 const ACCOUNT_ID_NAMESPACE = '6f0f4c0e-5b0a-4d53-9a43-2c1d7e8b9f16';
 
@@ -16,14 +17,17 @@ export class AccountsService {
   constructor(private readonly database: Database) {}
 
   /** An idempotency key fixes the account's id, so a resend finds the first account. */
-  create(fields: NewAccount, idempotencyKey?: string): Promise<Account> {
+  create(fields: NewAccount, idempotencyKey?: string): Promise<SavedAccount> {
+    const { webhookUrl, ...columns } = fields;
     return this.database.transaction(async (db) => {
       const id = idempotencyKey ? idFrom(idempotencyKey, ACCOUNT_ID_NAMESPACE) : newId();
-      await db.accounts.insert({ ...fields, id });
+      await db.accounts.insert({ ...columns, id });
       const first = await db.adminChanges.findCreation(id);
       if (first === null) await db.adminChanges.record('account.create', id, fields);
       else assertSameFields(first.details, fields);
-      return checked(await db.accounts.get(id));
+      // A resend must not undo a later change, nor show the secret again.
+      const webhookSecret = first ? undefined : await configureWebhook(db, id, { webhookUrl });
+      return { ...checked(await db.accounts.get(id)), webhookSecret };
     });
   }
 
@@ -35,11 +39,13 @@ export class AccountsService {
     return this.database.run((db) => db.accounts.page(page));
   }
 
-  change(id: string, changes: AccountChanges): Promise<Account> {
+  change(id: string, changes: AccountChanges): Promise<SavedAccount> {
+    const { webhookUrl, rotateWebhookSecret, ...columns } = changes;
     return this.database.transaction(async (db) => {
-      await db.accounts.update(id, changes);
+      await db.accounts.update(id, columns);
+      const webhookSecret = await configureWebhook(db, id, { webhookUrl, rotateWebhookSecret });
       await db.adminChanges.record('account.change', id, changes);
-      return checked(await db.accounts.get(id));
+      return { ...checked(await db.accounts.get(id)), webhookSecret };
     });
   }
 

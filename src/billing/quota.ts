@@ -3,11 +3,23 @@ import type { Reservation } from '../database/entities/account-month.entity.js';
 import type { QuotaStatus } from '../database/repositories/account-month.repository.js';
 import { DomainError } from '../platform/errors.js';
 import { monthOf } from './calendar.js';
+import { recordQuotaReached } from './quota-reached.js';
 
 /** A reservation that seemed to fit, when looked at without a lock. */
 export interface CheckedReservation extends Reservation {
   /** Whether the account has a quota or a rate at all. */
   limited: boolean;
+  hasWebhook: boolean;
+}
+
+export class QuotaExceededError extends DomainError {
+  constructor(
+    readonly quota: QuotaStatus,
+    message: string,
+    details: DomainError['details'],
+  ) {
+    super('quota_exceeded', message, details);
+  }
 }
 
 /** Refuses, without a lock, what would pass the quota or the rate. It also dates the admission. */
@@ -20,7 +32,7 @@ export async function checkQuota(
   assertWithinQuota(status, characters);
   assertWithinRate(status, Number(status.minuteRequests));
   const limited = status.monthlyLimit !== null || status.perMinute !== null;
-  return { accountId, admittedAt: status.now, characters, limited };
+  return { accountId, admittedAt: status.now, characters, limited, hasWebhook: status.hasWebhook };
 }
 
 /** For a request whose size is not known yet. Refuses an account that is over its rate. */
@@ -42,6 +54,8 @@ export async function reserveQuota(db: Connection, wanted: CheckedReservation): 
   const before = String(Number(status.characters) - wanted.characters);
   assertWithinQuota({ ...status, now: wanted.admittedAt, characters: before }, wanted.characters);
   assertWithinRate(status, Number(status.minuteRequests) - 1);
+  if (status.hasWebhook && wanted.characters > 0 && remainingCharacters(status) === 0)
+    await recordQuotaReached(db, wanted.accountId, { ...status, now: wanted.admittedAt });
 }
 
 /** Returns characters that will never be billed. Locks the months in one order, after requests. */
@@ -69,8 +83,8 @@ export function assertWithinQuota(
   const remaining = remainingCharacters(status);
   if (characters <= remaining) return;
   const resetsAt = new Date(monthOf(status.now, 1)).toISOString();
-  throw new DomainError(
-    'quota_exceeded',
+  throw new QuotaExceededError(
+    status,
     `The request needs ${qualifier}${characters} characters, but ${remaining} of the ` +
       `monthly ${status.monthlyLimit} are left. The month turns at ${resetsAt}.`,
     { remainingCharacters: remaining, resetsAt },

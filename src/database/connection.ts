@@ -16,6 +16,7 @@ import { PriceRepository } from './repositories/price.repository.js';
 import { RequestRepository } from './repositories/request.repository.js';
 import { SegmentRepository } from './repositories/segment.repository.js';
 import { UsageDayRepository } from './repositories/usage-day.repository.js';
+import { WebhookEventRepository } from './repositories/webhook-event.repository.js';
 import { WorkerRepository } from './repositories/worker.repository.js';
 import { NOW, SqlClient } from './sql.js';
 
@@ -39,6 +40,7 @@ export class Connection extends SqlClient {
   readonly requests = new RequestRepository(this);
   readonly segments = new SegmentRepository(this);
   readonly usageDays = new UsageDayRepository(this);
+  readonly webhookEvents = new WebhookEventRepository(this);
   readonly workers = new WorkerRepository(this);
 
   async now(): Promise<Date> {

@@ -5,6 +5,7 @@ import { BillingModule } from '../billing/billing.module.js';
 import { CatalogModule } from '../engines/catalog/catalog.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
+import { QuotaRefusals } from './admission/quota-refusals.js';
 import { ClosingModule } from './closing/closing.module.js';
 import { EstimatesController } from './estimates/estimates.controller.js';
 import { Estimator } from './estimates/estimator.js';
@@ -26,6 +27,7 @@ import { WaiterRegistry } from './waiting/waiter-registry.js';
     Estimator,
     FanIn,
     Planner,
+    QuotaRefusals,
     RequestReader,
     RequestsService,
     RequestResponder,

@@ -5,6 +5,7 @@ import { byDeadline, DATABASE_GRACE_MS } from '../platform/deadline.js';
 import { metrics } from '../platform/metrics.js';
 import { withTimeout } from '../platform/with-timeout.js';
 import { Admission } from './admission/admission.js';
+import { QuotaRefusals } from './admission/quota-refusals.js';
 import { RequestCloser } from './closing/request-closer.js';
 import type { Answer } from './reading/answer.js';
 import { RequestReader } from './reading/request-reader.js';
@@ -37,6 +38,7 @@ export class RequestsService {
     private readonly fanIn: FanIn,
     private readonly closer: RequestCloser,
     private readonly reader: RequestReader,
+    private readonly quotaRefusals: QuotaRefusals,
   ) {}
 
   async submit(caller: Caller, work: Submission | Resumption): Promise<Answer> {
@@ -91,19 +93,19 @@ export class RequestsService {
   }
 
   async cancel(scope: Scope, id: string): Promise<Answer> {
-    const { status, accountId } = await this.reader.find(scope, id);
+    const { status, accountId, notifies } = await this.reader.find(scope, id);
     if (status === 'active') {
       await (scope.accountId
-        ? this.closer.close(id, 'cancelled')
-        : this.closer.cancelAsAdmin(id, accountId));
+        ? this.closer.close(id, 'cancelled', notifies)
+        : this.closer.cancelAsAdmin(id, accountId, notifies));
     }
     return this.reader.read(scope, id);
   }
 
   private async admit(caller: Caller, work: Submission | Resumption): Promise<AdmittedRequest> {
-    const admitted = await ('firstId' in work
-      ? this.admission.resume(caller, work)
-      : this.admission.submit(caller, work));
+    const admitted = await (
+      'firstId' in work ? this.admission.resume(caller, work) : this.admission.submit(caller, work)
+    ).catch((error: unknown) => this.quotaRefusals.report(error, caller.accountId, work.deadline));
     // The text is stored, and must not stay in memory for as long as its caller waits.
     if ('fields' in work) work.fields.input = { segments: [] };
     const { id: requestId, segments } = admitted;

@@ -1,4 +1,4 @@
-import { AccountChanges, NewAccount } from '../../accounts/accounts.dto.js';
+import { AccountChanges, NewAccount, type SavedAccount } from '../../accounts/accounts.dto.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { MemoryService } from '../../accounts/memory/memory.service.js';
 import type { Account } from '../../database/entities/account.entity.js';
@@ -75,12 +75,17 @@ function parseLimits(options: object): object {
     else if (/^\d+$/.test(String(fields[name]))) fields[name] = Number(fields[name]);
   }
   if (fields.defaultEngine === 'none') fields.defaultEngine = null;
+  if (fields.webhookUrl === 'none') fields.webhookUrl = null;
   if (typeof fields.engines === 'string') {
     fields.engines = fields.engines === 'all' ? null : (parseList(fields.engines) ?? []);
   }
   return fields;
 }
 
-function answer(session: Session, account: Account): void {
-  session.answer(account, table([account], COLUMNS));
+function answer(session: Session, account: SavedAccount): void {
+  const { webhookUrl, webhookSecret } = account;
+  const lines = table([account], COLUMNS);
+  if (webhookUrl) lines.push('', `Webhook: ${webhookUrl}`);
+  if (webhookSecret) lines.push(`Its secret, shown this once: ${webhookSecret}`);
+  session.answer(account, lines);
 }

@@ -20,3 +20,4 @@ export { showSchema } from './migrate.js';
 export { deletePrice, listPrices, setPrice } from './prices.js';
 export { addAdjustment, listAdjustments, showStatement } from './statements.js';
 export { showUsage } from './usage.js';
+export { listWebhookEvents, retryWebhookEvent } from './webhooks.js';

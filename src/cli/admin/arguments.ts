@@ -6,7 +6,12 @@ import { UsageError } from '../failure.js';
 
 export type Options = Partial<Record<string, string>>;
 
-const LISTED_BY = { account: 'accounts', key: 'keys', glossary: 'glossaries' };
+const LISTED_BY = {
+  account: 'accounts',
+  key: 'keys',
+  glossary: 'glossaries',
+  event: 'webhook-events',
+};
 
 export function idOf(what: keyof typeof LISTED_BY, text: string): string {
   const id = text.toLowerCase();

@@ -14,6 +14,7 @@ export function addAdminCommands(program: Command): void {
 
   addGlossaries(program.command('glossaries').description("manage an account's glossaries"));
   addAdjustments(program.command('adjustments').description('give and list credits and charges'));
+  addWebhookEvents(program.command('webhook-events').description('list and resend events'));
 
   const memory = program.command('memory').description("manage an account's memory of results");
   runs('clearMemory', memory.command('clear <account>').description('delete all of it'));
@@ -48,7 +49,8 @@ function addAccounts(accounts: Command): void {
   const change = accounts
     .command('change <account>')
     .description('rename an account or change its plan')
-    .option('--name <name>', 'the new name');
+    .option('--name <name>', 'the new name')
+    .option('--rotate-webhook-secret', 'show a new secret; the old one signs for a day more');
   runs('createAccount', withLimits(create));
   runs('changeAccount', withLimits(change));
   runs('listAccounts', accounts.command('list').description('list every account'));
@@ -125,6 +127,15 @@ function addAdjustments(adjustments: Command): void {
   runs('listAdjustments', withAccount(adjustments.command('list').description('oldest first')));
 }
 
+function addWebhookEvents(events: Command): void {
+  const list = events
+    .command('list')
+    .description('oldest first, with attempts and the last error')
+    .option('--status <status>', 'pending, delivered or failed');
+  runs('listWebhookEvents', withAccount(list));
+  runs('retryWebhookEvent', events.command('retry <event>').description('send one again now'));
+}
+
 function withAccount(command: Command): Command {
   return command.option('--account <id>', 'only this account');
 }
@@ -135,7 +146,8 @@ function withLimits(command: Command): Command {
     .option('--requests-per-minute <n>', 'requests a minute, or "none"')
     .option('--memory-days <n>', 'how long billed results are kept for reuse; 0 for not at all')
     .option('--engines <names>', 'a comma list of those that it may use, or "all"')
-    .option('--default-engine <name>', 'for requests that name no engine, or "none"');
+    .option('--default-engine <name>', 'for requests that name no engine, or "none"')
+    .option('--webhook-url <url>', 'where its events go, or "none"; a new one shows its secret');
 }
 
 function withScope(command: Command): Command {

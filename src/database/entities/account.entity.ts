@@ -1,6 +1,11 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { Column, Entity } from 'typeorm';
+import { Column, type ColumnOptions, Entity } from 'typeorm';
 import { count, engineName, json, nullable, time, uuid } from './columns.js';
+
+/** Signing needs the key itself, not a hash of it. No read of an account selects it. */
+function signingKey(name: string): ColumnOptions {
+  return { name, type: 'binary', length: 32, nullable: true, select: false };
+}
 
 @Entity('accounts')
 export class Account {
@@ -31,6 +36,20 @@ export class Account {
   @ApiProperty({ type: String, nullable: true })
   @Column(nullable(engineName('default_engine')))
   defaultEngine!: string | null;
+
+  @ApiProperty({ type: String, nullable: true, description: 'Where its events go. Null for off.' })
+  @Column({ name: 'webhook_url', type: 'text', nullable: true })
+  webhookUrl!: string | null;
+
+  @Column(signingKey('webhook_key'))
+  webhookKey?: Buffer | null;
+
+  /** After a rotation it signs too, so that the receiver has time to change over. */
+  @Column(signingKey('old_webhook_key'))
+  oldWebhookKey?: Buffer | null;
+
+  @Column({ ...nullable(time('old_webhook_key_until')), select: false })
+  oldWebhookKeyUntil?: Date | null;
 
   @ApiProperty()
   @Column({ type: 'boolean' })

@@ -16,6 +16,8 @@ const ADMIN_ACTIONS = [
   'glossary.change',
   'glossary.delete',
   'memory.clear',
+  'webhook.retry',
+  'webhook.disable',
 ] as const;
 export type AdminAction = (typeof ADMIN_ACTIONS)[number];
 

@@ -15,6 +15,7 @@ import { PublishedEngine } from './published-engine.entity.js';
 import { StoredRequest } from './request.entity.js';
 import { Segment } from './segment.entity.js';
 import { UsageDay, UsageTag } from './usage-day.entity.js';
+import { WebhookEvent } from './webhook-event.entity.js';
 import { Worker } from './worker.entity.js';
 
 export const ENTITIES = [
@@ -39,5 +40,6 @@ export const ENTITIES = [
   StoredRequest,
   UsageDay,
   UsageTag,
+  WebhookEvent,
   Worker,
 ];

@@ -144,4 +144,8 @@ export class StoredRequest extends Priced {
   /** It waits for segments that the request before it still runs; see `segments/resume.ts`. */
   @Column({ type: 'boolean', default: false })
   borrowing!: boolean;
+
+  /** Its close writes a webhook event; see `requests/closing/close-request.ts`. */
+  @Column({ type: 'boolean', default: false })
+  notifies!: boolean;
 }

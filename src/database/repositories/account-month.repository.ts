@@ -8,6 +8,7 @@ export interface QuotaStatus {
   characters: string | null;
   minuteRequests: number | null;
   minuteLeftUs: string | null;
+  hasWebhook: boolean;
 }
 
 /** A minute begins with the first request after the last one ended. */
@@ -19,13 +20,14 @@ export class AccountMonthRepository extends Repository {
     const [status] = await this.sql.query<[QuotaStatus]>(
       `SELECT ${NOW} AS now, a.monthly_character_limit AS monthlyLimit,
          a.requests_per_minute AS perMinute, m.characters, m.minute_requests AS minuteRequests,
-         TIMESTAMPDIFF(MICROSECOND, ${NOW}, ${MINUTE_END}) AS minuteLeftUs
+         TIMESTAMPDIFF(MICROSECOND, ${NOW}, ${MINUTE_END}) AS minuteLeftUs,
+         a.webhook_url IS NOT NULL AS hasWebhook
        FROM accounts a LEFT JOIN account_months m ON m.account_id = a.id
          AND m.month = CAST(COALESCE(:month, DATE_FORMAT(${NOW}, '%Y-%m-01')) AS DATE)
        WHERE a.id = :accountId`,
       { accountId, month },
     );
-    return status;
+    return { ...status, hasWebhook: Number(status.hasWebhook) === 1 };
   }
 
   /** Counts one request and its characters. The row stays locked until commit. */

@@ -4,6 +4,12 @@ import { Account } from '../entities/account.entity.js';
 import { NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
 
+/** Where an account's events go, and the keys that sign them, the newest first. */
+export interface Endpoint {
+  url: string;
+  keys: Buffer[];
+}
+
 export class AccountRepository extends Repository {
   /** An account that has the id already stays as it is. Either way its row is locked. */
   async insert(account: Partial<Account>): Promise<void> {
@@ -23,11 +29,46 @@ export class AccountRepository extends Repository {
 
   async get(id: string): Promise<Account> {
     const account = await this.sql.manager.findOneBy(Account, { id });
-    if (account === null) throw new DomainError('not_found', `There is no account ${id}.`);
+    if (account === null) throw noSuchAccount(id);
     return account;
   }
 
   page(query: PageQuery): Promise<Page<Account>> {
     return pageByCreation(this.sql.manager.createQueryBuilder(Account, 'a'), query);
   }
+
+  async findEndpoint(id: string): Promise<Endpoint | undefined> {
+    const [row] = await this.sql.query<{ url: string; newKey: Buffer; oldKey: Buffer | null }[]>(
+      `SELECT webhook_url AS url, webhook_key AS newKey,
+         IF(old_webhook_key_until > ${NOW}, old_webhook_key, NULL) AS oldKey
+       FROM accounts WHERE id = :id AND webhook_url IS NOT NULL`,
+      { id },
+    );
+    return row && { url: row.url, keys: row.oldKey ? [row.newKey, row.oldKey] : [row.newKey] };
+  }
+
+  async lockWebhookUrl(id: string): Promise<string | null> {
+    const lock = { mode: 'pessimistic_write' } as const;
+    const account = await this.sql.manager.findOne(Account, { where: { id }, lock });
+    if (account === null) throw noSuchAccount(id);
+    return account.webhookUrl;
+  }
+
+  setWebhook(id: string, webhookUrl: string | null, webhookKey: Buffer | null): Promise<void> {
+    return this.update(id, { webhookUrl, webhookKey, oldWebhookKey: null });
+  }
+
+  /** The key before it goes on signing for a day. */
+  async rotateWebhookKey(id: string, key: Buffer): Promise<void> {
+    await this.sql.execute(
+      `UPDATE accounts SET old_webhook_key = webhook_key,
+         old_webhook_key_until = ${NOW} + INTERVAL 1 DAY, webhook_key = :key
+       WHERE id = :id`,
+      { id, key },
+    );
+  }
+}
+
+function noSuchAccount(id: string): DomainError {
+  return new DomainError('not_found', `There is no account ${id}.`);
 }

@@ -50,6 +50,10 @@ export class RequestRepository extends Repository {
     await this.sql.manager.insert(StoredRequest, request);
   }
 
+  get(id: string): Promise<StoredRequest> {
+    return this.sql.manager.findOneByOrFail(StoredRequest, { id });
+  }
+
   async find(
     where: Scope & { id: string },
     withLayout: boolean,
@@ -132,9 +136,9 @@ export class RequestRepository extends Repository {
     accountId: string | undefined,
     except: string[],
     limit: number,
-  ): Promise<{ id: string }[]> {
+  ): Promise<{ id: string; notifies: number }[]> {
     return this.sql.query(
-      `SELECT id FROM requests r FORCE INDEX (unswept)
+      `SELECT id, notifies FROM requests r FORCE INDEX (unswept)
        WHERE swept = 0 AND (:accountId IS NULL OR account_id = :accountId) AND id NOT IN (:except)
          AND ${isOver('r')} LIMIT :limit`,
       { accountId: accountId ?? null, except: ['', ...except], limit },
@@ -143,10 +147,11 @@ export class RequestRepository extends Repository {
 
   /**
    * Locks the request's row and no other, so it waits for no claim. Harmless on a closed request.
-   * One that is all done has nothing to sweep.
+   * One that is all done has nothing to sweep. One that `notifies` stays open unless the caller says
+   * so, and so cannot close without its event. Returns whether this call closed it.
    */
-  async close(id: string, outcome: 'completed' | 'cancelled'): Promise<void> {
-    await this.sql.execute(
+  async close(id: string, outcome: 'completed' | 'cancelled', notifies = false): Promise<boolean> {
+    const matched = await this.sql.execute(
       `UPDATE requests r SET
          status = IF(deadline_at <= ${NOW}, 'completed', :outcome),
          closed_at = LEAST(${NOW}, deadline_at),
@@ -155,16 +160,17 @@ export class RequestRepository extends Repository {
          swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
                              WHERE s.request_id = r.id AND s.status <> 'done'),
          reason = IF(swept, NULL, ${reasonForTimeout('r')})
-       WHERE id = :id AND status = 'active'`,
-      { id, outcome },
+       WHERE id = :id AND status = 'active' AND notifies = :notifies`,
+      { id, outcome, notifies },
     );
+    return matched > 0;
   }
 
-  /** The quota that a request holds, unless it is swept already. */
+  /** The quota that a closed request holds, unless it is swept already. */
   async lockUnswept(id: string): Promise<Reservation | undefined> {
     const [reservation] = await this.sql.query<Reservation[]>(
       `SELECT account_id AS accountId, created_at AS admittedAt, reserved_characters AS characters
-       FROM requests WHERE id = :id AND swept = 0 FOR UPDATE`,
+       FROM requests WHERE id = :id AND swept = 0 AND status <> 'active' FOR UPDATE`,
       { id },
     );
     return reservation;

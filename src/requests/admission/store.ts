@@ -59,6 +59,8 @@ export async function store(db: Connection, draft: Draft, price: Priced): Promis
     reservedCharacters: characters,
     createdAt: reservation.admittedAt,
     deadlineAt: new Date(reservation.admittedAt.getTime() + draft.deadlineMs),
+    // A file on DeepL's route is asynchronous too, but cannot be read under /v1.
+    notifies: reservation.hasWebhook && draft.async && draft.policy === 'done',
   };
   await db.requests.insert(request);
   if (plan.file) await db.fileParts.insert(id, plan.file);
@@ -89,7 +91,7 @@ async function useMemory(
 type Placement =
   'firstPosition' | 'lastPosition' | 'reservedCharacters' | 'createdAt' | 'deadlineAt';
 
-function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement> {
+function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement | 'notifies'> {
   const { fields, plan, remainder } = draft;
   const { damagedMarks = plan.file ? 'simplify' : 'fail' } = fields;
   return {

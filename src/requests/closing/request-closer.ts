@@ -1,11 +1,13 @@
 import { Injectable, Logger } from '@nestjs/common';
 import { mayBeBilled } from '../../billing/policy.js';
 import { releaseQuota } from '../../billing/quota.js';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
 import { DatabaseBusyError } from '../../database/errors.js';
 import { DatabaseUnavailableError } from '../../platform/errors.js';
 import { SerialTask } from '../../platform/serial-task.js';
 import { dropWaiting } from '../../segments/cancel.js';
+import { closeRequest } from './close-request.js';
 
 const CATCH_UP_REQUESTS = 200;
 /** A request that cannot be swept is left alone this long, so that it holds up no other. */
@@ -24,18 +26,23 @@ export class RequestCloser {
 
   constructor(private readonly database: Database) {}
 
-  close(id: string, outcome: 'completed' | 'cancelled'): Promise<void> {
-    return this.database.run((db) => db.requests.close(id, outcome));
+  /** `notifies` is the request's own. It costs a transaction, which other requests are spared. */
+  close(id: string, outcome: 'completed' | 'cancelled', notifies = false): Promise<void> {
+    const close = (db: Connection): Promise<void> => closeRequest(db, id, outcome, notifies);
+    return notifies ? this.database.transaction(close) : this.database.run(close);
   }
 
-  cancelAsAdmin(id: string, accountId: string): Promise<void> {
+  cancelAsAdmin(id: string, accountId: string, notifies: boolean): Promise<void> {
     return this.database.transaction(async (db) => {
-      await db.requests.close(id, 'cancelled');
+      await closeRequest(db, id, 'cancelled', notifies);
       await db.adminChanges.record('request.cancel', accountId, { requestId: id });
     });
   }
 
-  /** For a request that is over. If this process dies first, the next to notice does it. */
+  /**
+   * For a request that is over. If this process dies first, or the request is still open and
+   * notifies, the next to notice does it.
+   */
   sweepSoon(id: string): void {
     this.toSweep.add(id);
     this.sweeping.wake();
@@ -46,7 +53,7 @@ export class RequestCloser {
     const over = await this.database.run((db) =>
       db.requests.findUnswept(accountId, [...this.setAside], CATCH_UP_REQUESTS),
     );
-    for (const { id } of over) await this.trySweep(id);
+    for (const { id, notifies } of over) await this.trySweep(id, Boolean(notifies));
     return over.length > 0;
   }
 
@@ -62,9 +69,9 @@ export class RequestCloser {
     return true;
   }
 
-  private async trySweep(requestId: string): Promise<void> {
+  private async trySweep(requestId: string, notifies = false): Promise<void> {
     try {
-      if (!this.setAside.has(requestId)) await this.sweep(requestId);
+      if (!this.setAside.has(requestId)) await this.sweep(requestId, notifies);
     } catch (error) {
       // An outage is no fault of this request.
       if (error instanceof DatabaseUnavailableError && !(error instanceof DatabaseBusyError))
@@ -76,8 +83,8 @@ export class RequestCloser {
   }
 
   /** Afterwards the request holds quota for each segment that still runs, until it is settled. */
-  async sweep(id: string): Promise<void> {
-    await this.close(id, 'completed');
+  async sweep(id: string, notifies = false): Promise<void> {
+    await this.close(id, 'completed', notifies);
     await dropWaiting(this.database, id);
     await this.database.transaction(async (db) => {
       const reserved = await db.requests.lockUnswept(id);

@@ -75,7 +75,7 @@ export class RequestReader {
     if (request === undefined) throw await this.gone(scope, id);
     if (request.borrowing) this.borrowed.resolveSoon(id);
     if (request.status !== 'active' || !over) return request;
-    await this.closer.close(id, 'completed');
+    await this.closer.close(id, 'completed', request.notifies);
     return this.find(scope, id, withLayout);
   }
 

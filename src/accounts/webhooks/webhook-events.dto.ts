@@ -1,0 +1,10 @@
+import { IsIn } from 'class-validator';
+import { EVENT_STATUSES, type EventStatus } from '../../database/entities/webhook-event.entity.js';
+import { Optional } from '../../platform/http/parameters.js';
+import { AccountPageQuery } from '../accounts.dto.js';
+
+export class WebhookEventQuery extends AccountPageQuery {
+  @Optional({ type: String, enum: EVENT_STATUSES, description: 'All of them, if left out.' })
+  @IsIn(EVENT_STATUSES)
+  status?: EventStatus;
+}
