@@ -4,17 +4,8 @@ import { CurrentCaller } from '../accounts/access.guard.js';
 import type { Caller } from '../accounts/keys.service.js';
 import { CatalogService, type ShownEngine } from '../engines/catalog/catalog.service.js';
 import { Access } from '../platform/http/access.js';
-import { type Page, PageQuery } from '../platform/http/paging.js';
-
-const EXAMPLE: ShownEngine = {
-  name: 'apertium',
-  type: 'apertium',
-  pairs: [{ source: 'en', target: 'es' }],
-  needsLanguages: true,
-  shield: true,
-  features: [],
-  available: true,
-};
+import { type Page, PageOf, PageQuery } from '../platform/http/paging.js';
+import { EngineView } from './engines.dto.js';
 
 @Controller('v1')
 export class EnginesController {
@@ -24,13 +15,7 @@ export class EnginesController {
   @Access('account')
   @ApiTags('Requests')
   @ApiOperation({ summary: 'List the engines that the account may use, and their language pairs' })
-  @ApiOkResponse({
-    description:
-      '`pairs` is null for an engine that takes any languages; `*` is any source. ' +
-      '`features` has those of `instruction`, `task`, `context` and `formality` that it takes. ' +
-      '`available` says that a worker has served it in the last 15 s.',
-    example: { data: [EXAMPLE], nextCursor: EXAMPLE.name },
-  })
+  @ApiOkResponse({ type: PageOf(EngineView) })
   list(@CurrentCaller() { account }: Caller, @Query() page: PageQuery): Promise<Page<ShownEngine>> {
     return this.catalog.page(account, page);
   }

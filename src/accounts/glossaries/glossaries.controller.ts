@@ -24,6 +24,7 @@ import {
   type ValueLimit,
 } from '../../platform/http/body.js';
 import { checkQuery } from '../../platform/http/fields.js';
+import { OrFileBody } from '../../platform/http/file-body.docs.js';
 import { holdMemory } from '../../platform/http/memory-budget.js';
 import { PageOf, PageQuery, type Page } from '../../platform/http/paging.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
@@ -66,6 +67,7 @@ const TakesEntries = (summary: string): MethodDecorator =>
       description: 'CSV or TSV can be the body too, with the other fields in the query string.',
     }),
     ApiBody({ type: GlossaryFields, examples: { 'One term': { value: EXAMPLE } } }),
+    OrFileBody(SHEET_TYPES, GlossaryOptions),
   );
 
 @ApiTags('Glossaries')

@@ -16,7 +16,6 @@ import { StatementsService } from './statements.service.js';
 
 @Controller('v1')
 @ApiProduces('application/json', 'text/csv')
-@ApiOkResponse({ type: Statement })
 export class StatementsController {
   constructor(private readonly statements: StatementsService) {}
 
@@ -24,6 +23,7 @@ export class StatementsController {
   @Access('account')
   @ApiTags('Billing')
   @ApiOperation({ summary: "Read the account's statement for a month" })
+  @ApiOkResponse({ type: Statement })
   async own(
     @CurrentCaller() { accountId }: Caller,
     @Query() query: StatementQuery,
@@ -36,6 +36,7 @@ export class StatementsController {
   @Access('admin')
   @ApiTags('Administration')
   @ApiOperation({ summary: "Read any account's statement for a month" })
+  @ApiOkResponse({ type: Statement })
   async any(@Query() query: AdminStatementQuery, @Res() response: Response): Promise<void> {
     await send(await this.statements.read(query), response);
   }

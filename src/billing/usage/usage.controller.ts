@@ -9,7 +9,6 @@ import { AdminUsageQuery, QuotaReport, UsageReport } from './usage.dto.js';
 import { UsageService } from './usage.service.js';
 
 @Controller('v1')
-@ApiOkResponse({ type: UsageReport })
 export class UsageController {
   constructor(private readonly usage: UsageService) {}
 
@@ -17,6 +16,7 @@ export class UsageController {
   @Access('account')
   @ApiTags('Billing')
   @ApiOperation({ summary: "Read the account's usage, settled or not; this month by default" })
+  @ApiOkResponse({ type: UsageReport })
   own(@CurrentCaller() { accountId }: Caller, @Query() period: Period): Promise<UsageReport> {
     return this.usage.report({ ...period, accountId });
   }
@@ -25,6 +25,7 @@ export class UsageController {
   @Access('admin')
   @ApiTags('Administration')
   @ApiOperation({ summary: 'Read the usage of every account, or of one' })
+  @ApiOkResponse({ type: UsageReport })
   all(@Query() query: AdminUsageQuery): Promise<UsageReport> {
     return this.usage.report(query);
   }

@@ -112,7 +112,7 @@ export class RequestOptions {
   @IsIn(FORMALITIES)
   formality?: (typeof FORMALITIES)[number];
 
-  @Optional({ type: Object, description: 'Passed to the engine.' })
+  @Optional({ type: Object, additionalProperties: true, description: 'Passed to the engine.' })
   @MustBe(
     `a JSON object of at most ${MAX_PARAMS_CHARACTERS} characters and ${MAX_PARAMS_DEPTH} levels`,
     isParams,

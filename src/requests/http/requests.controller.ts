@@ -16,7 +16,12 @@ import type { Resumption, Submission } from '../submission.js';
 import { wantsEvents } from './event-stream.js';
 import { FileQuery, RequestsQuery, ViewQuery } from './request-queries.dto.js';
 import { RequestResponder } from './request-responder.js';
-import { AnswersWithRequest, ResumesRequest, SubmitsRequest } from './requests.docs.js';
+import {
+  AnswersWithFile,
+  AnswersWithRequest,
+  ResumesRequest,
+  SubmitsRequest,
+} from './requests.docs.js';
 import { peekDeadline, ResumptionReader, SubmissionReader } from './submission-reader.js';
 
 /** Requests billed on delivery are hidden: here, their results could be read for free. */
@@ -70,9 +75,7 @@ export class RequestsController {
 
   @Get(':id/file')
   @ApiOperation({ summary: 'Fetch the result as a file, in the format that it came in' })
-  @ApiOkResponse({
-    description: 'The file. While it is partial, a 409 unless `fallback` is `source`.',
-  })
+  @AnswersWithFile
   file(
     @CurrentCaller() caller: Caller,
     @Param('id', ID_PARAM) id: string,

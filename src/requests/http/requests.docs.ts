@@ -9,9 +9,11 @@ import {
   getSchemaPath,
 } from '@nestjs/swagger';
 import { FILE_TYPES } from '../../documents/formats/index.js';
+import { BINARY, OrFileBody } from '../../platform/http/file-body.docs.js';
 import { RequestView } from '../reading/view.dto.js';
 import { EVENT_STREAM } from './event-stream.js';
-import { NewRequest, ResumeOptions } from './request-fields.dto.js';
+import { NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
+import { ANY_FILE } from './submission-reader.js';
 
 const EXAMPLES: Record<string, { value: NewRequest }> = {
   'English to Spanish': {
@@ -33,17 +35,30 @@ export const AnswersWithRequest = ApiOkResponse({
 });
 
 const CanBeWaitedFor = applyDecorators(
-  ApiHeader({ name: 'Prefer', required: false, enum: ['respond-async'] }),
+  ApiHeader({
+    name: 'Prefer',
+    required: false,
+    enum: ['respond-async'],
+    description: 'Answer 202 at once instead of waiting. Read the request later by its id.',
+  }),
   AnswersWithRequest,
   ApiAcceptedResponse({ type: RequestView, description: 'With `Prefer: respond-async`.' }),
 );
 
-export const TakesRequest = ApiBody({ type: NewRequest, examples: EXAMPLES });
+export const AnswersWithFile = ApiOkResponse({
+  description: 'The file. While it is partial, a 409 unless `fallback` is `source`.',
+  content: { '*/*': BINARY },
+});
+
+export const TakesRequest = applyDecorators(
+  ApiBody({ type: NewRequest, examples: EXAMPLES }),
+  OrFileBody([ANY_FILE, ...FILE_TYPES.keys()], RequestOptions),
+);
 
 export const SubmitsRequest = applyDecorators(
   ApiOperation({
     summary: 'Submit a request, and wait for it until its deadline',
-    description: `A file can be the body too, with the other fields in the query string: ${[...FILE_TYPES.keys()].join(', ')}.`,
+    description: `To upload a file, change the body's media type to \`${ANY_FILE}\`, and set \`format\` and \`targetLang\`. \`GET /v1/requests/{id}/file\` gives the result.`,
   }),
   TakesRequest,
   ApiHeader({

@@ -32,7 +32,7 @@ import {
 import { Upload, Uploads } from '../uploads.js';
 import { listOf, NewRequest, RequestOptions, ResumeOptions } from './request-fields.dto.js';
 
-const ANY_FILE = 'application/octet-stream';
+export const ANY_FILE = 'application/octet-stream';
 
 /** Reads `POST /v1/requests`: JSON, or a file with the fields in the query string. */
 @Injectable()
