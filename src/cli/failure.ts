@@ -11,16 +11,12 @@ export class Failure extends Error {}
 /** The command line itself is wrong. */
 export class UsageError extends Failure {}
 
-/** The user pressed Ctrl-C. */
-export class Interruption extends Failure {}
-
 /** Says what went wrong, and returns the exit code for it. */
 export function report(error: unknown): number {
   // Commander has printed its message, or the help that was asked for.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof Failure || error instanceof DomainError) complain(error.message);
   else console.error(error instanceof SetupError ? `fanfold: ${error.message}` : error);
-  if (error instanceof Interruption) return EXIT.interrupted;
   const badField = error instanceof DomainError && error.code === 'invalid_request';
   return badField || error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }

@@ -9,18 +9,27 @@ import {
   MAX_DEADLINE_MS,
   MIN_DEADLINE_MS,
 } from '../../requests/submission.js';
-import type { TranslateOptions } from './jobs.js';
+import type { TranslateOptions } from './options.js';
 
 const [MIN_SECONDS, MAX_SECONDS] = [MIN_DEADLINE_MS / 1000, MAX_DEADLINE_MS / 1000];
 
 export function addTranslateCommand(program: Command): void {
   program
     .command('translate')
-    .description('translate files through a running server')
-    .argument('[file...]', 'one goes to standard output, several to NAME.LANGUAGE.EXT', ['-'])
-    .option('--to <language>', 'the target language, such as es or pt-BR', language)
+    .description('translate files and folders through a running server')
+    .argument(
+      '[file...]',
+      'files or folders; one file goes to standard output, more to NAME.LANGUAGE.EXT',
+      ['-'],
+    )
+    .option('--to <languages>', 'one or more target languages, such as es or es,pt-BR', languages)
     .option('--from <language>', 'the source language; detected by default', language)
-    .addOption(new Option('--format <format>', 'by default, by the extension').choices(FORMATS))
+    .addOption(
+      new Option(
+        '--format <format>',
+        'by default, by the extension; of a folder, only such files',
+      ).choices(FORMATS),
+    )
     .option('--charset <name>', "the input's encoding; detected by default")
     .addOption(new Option('--newlines <mode>', 'join reads wrapped text').choices(NEWLINE_MODES))
     .option('--instruction <text>', 'guides the translation; without --to, it is the task')
@@ -40,14 +49,20 @@ export function addTranslateCommand(program: Command): void {
     .addOption(
       new Option('--damaged-marks <mode>', 'simplify keeps such a result').choices(DAMAGED_MARKS),
     )
-    .option('--glossary <id>', 'a glossary of the account')
+    .option('--glossary <ids>', "the account's glossaries; each language takes its own", moreIds)
     .option('--keep <terms>', 'a comma list of terms that stay as they are')
     .option('--no-memory', "neither read nor write the account's memory")
     .option('--tag <text>', 'goes into the billing records')
     .option('--engine <name>', "by default, the server's choice")
     .option('--deadline <seconds>', 'how long each file may take', seconds, MAX_SECONDS)
-    .addOption(new Option('-o, --output <file>', 'where one file goes').conflicts('outputDir'))
+    .addOption(
+      new Option(
+        '-o, --output <file>',
+        "where one file goes, or a template such as 'i18n/{lang}/{path}'",
+      ).conflicts('outputDir'),
+    )
     .option('-d, --output-dir <folder>', 'where files go; by default beside their inputs')
+    .option('--estimate', 'say what the run would cost, and translate nothing')
     .option('--force', 'replace output files that exist, but never an input')
     .option('--url <url>', 'the server; by default FANFOLD_URL, or the local "fanfold up"')
     .option('--key <key>', 'by default FANFOLD_KEY, or the first key of "fanfold up"')
@@ -64,6 +79,20 @@ function language(text: string): string {
   const tag = canonicalLanguage(text);
   if (tag) return tag;
   throw new InvalidArgumentError('Give a BCP 47 language tag, such as en or pt-BR.');
+}
+
+function languages(text: string): string[] {
+  return [...new Set(listOf(text).map(language))];
+}
+
+function moreIds(text: string, earlier: string[] = []): string[] {
+  return [...new Set([...earlier, ...listOf(text.toLowerCase())])];
+}
+
+function listOf(text: string): string[] {
+  const items = text.split(',').map((item) => item.trim());
+  if (items.every(Boolean)) return items;
+  throw new InvalidArgumentError('An item is empty. Put no space after a comma, or use quotes.');
 }
 
 function wholeNumber(text: string): number {

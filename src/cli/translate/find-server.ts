@@ -5,11 +5,13 @@ import { UsageError } from '../failure.js';
 import { dataDirOf, keyFile } from '../local/data-dir.js';
 import { loopbackUrl } from '../local/ports.js';
 import { readPrivateFile } from '../local/private-files.js';
-import type { TranslateOptions } from './jobs.js';
+import type { TranslateOptions } from './options.js';
 
 export interface Server {
   url: string;
   key: string;
+  /** Set once it has admitted a request of this run. */
+  hasAnswered?: boolean;
 }
 
 /** The key in DATA_DIR is sent only to the local server, never to --url or FANFOLD_URL. */
@@ -23,6 +25,7 @@ export function findServer(options: TranslateOptions, env: Env): Server {
     const or = named === undefined ? ', or start "fanfold up", which makes one' : '';
     throw new UsageError(`Give a key in FANFOLD_KEY or --key${or}.`);
   }
+  if (!/^[ -~]+$/.test(key.trim())) throw new UsageError('The key must be one line of ASCII.');
   const url = URL.parse(named ?? localUrl(env));
   if (url === null || !/^https?:$/.test(url.protocol)) {
     throw new UsageError('--url and FANFOLD_URL must look like http://127.0.0.1:3000.');

@@ -1,117 +1,127 @@
-import { accessSync, type BigIntStats, constants, mkdirSync, statSync } from 'node:fs';
+import { type BigIntStats, readFileSync, statSync } from 'node:fs';
 import { dirname, join, parse, resolve } from 'node:path';
-import type { NewlineMode, PackMode } from '../../documents/document.js';
-import {
-  FILE_EXTENSIONS,
-  type Format,
-  formatNamed,
-  formatOfFile,
-} from '../../documents/formats/index.js';
-import { Guidance } from '../../engines/engine.js';
+import { buffer } from 'node:stream/consumers';
+import { formatNamed } from '../../documents/formats/index.js';
 import { orFail, UsageError } from '../failure.js';
+import { STDIO, type TranslateOptions } from './options.js';
+import { checkWritable } from './output-file.js';
+import { findSources, type Found, type Source } from './sources.js';
+import { checkTemplate, fillTemplate, isTemplate } from './template.js';
 
-/** The name of standard input or output. */
-export const STDIO = '-';
+export const FILES_AT_ONCE = 4;
 
-export interface TranslateOptions extends Guidance {
-  to?: string;
-  pack?: PackMode;
-  frontMatter?: string;
-  anchors?: string;
-  damagedMarks?: string;
-  maxSegmentCharacters?: number;
-  from?: string;
-  format?: Format;
-  charset?: string;
-  newlines?: NewlineMode;
-  glossary?: string;
-  keep?: string;
-  memory?: boolean;
-  tag?: string;
-  engine?: string;
-  /** In seconds. */
-  deadline: number;
-  output?: string;
-  outputDir?: string;
-  force?: boolean;
-  url?: string;
-  key?: string;
-}
-
-export interface Job {
-  input: string;
+/** One source in one language. */
+export interface Job extends Source {
   output: string;
-  format: Format;
+  /** Undefined for a task. */
+  language: string | undefined;
+  /** The content of a pipe, which can be read only once. */
+  piped?: Buffer;
 }
 
-/** Checks every file before the first is sent, since a translation is billed even if it is lost. */
-export function planJobs(inputs: string[], options: TranslateOptions): Job[] {
-  const toFiles = inputs.length > 1 || options.outputDir !== undefined;
+export interface Plan extends Pick<Found, 'otherFiles' | 'linksToFolders'> {
+  jobs: Job[];
+  /** A folder, several languages or a template. Only a batch keeps state, and can be continued. */
+  batch: boolean;
+}
+
+/** Checks every path before the first file is sent, since a translation is billed even if it is lost. */
+export async function planJobs(inputs: string[], options: TranslateOptions): Promise<Plan> {
+  const { to: languages = [undefined], output, outputDir } = options;
+  const { sources, hasFolder, ...skipped } = findSources(inputs, options.format);
+  const batch = hasFolder || languages.length > 1 || isTemplate(output ?? '');
+  const toFiles = batch || inputs.length > 1 || outputDir !== undefined;
   if (toFiles && inputs.includes(STDIO)) {
-    throw new UsageError('Standard input goes alone, to standard output or to --output.');
-  }
-  if (toFiles && options.output !== undefined) {
-    throw new UsageError('--output takes one file. For several, use --output-dir.');
-  }
-  const jobs = inputs.map((input) => ({
-    input,
-    output: toFiles ? outputOf(input, options) : (options.output ?? STDIO),
-    format: options.format ?? formatOf(input),
-  }));
-  const toScreen = jobs.find(({ output }) => output === STDIO && process.stdout.isTTY);
-  if (toScreen && formatNamed(toScreen.format).zipped) {
     throw new UsageError(
-      `A ${toScreen.format} file cannot be shown. Give --output or --output-dir.`,
+      'Standard input goes alone, to standard output or to --output, and in one language.',
     );
   }
-  const read = new Set(inputs.filter((input) => input !== STDIO).map(checkInput));
-  const written = new Set<string>();
-  for (const { output } of jobs.filter(({ output }) => output !== STDIO)) {
-    if (written.has(resolve(output))) throw new UsageError(`Two inputs would go to ${output}.`);
-    written.add(resolve(output));
-    checkOutput(output, read, options);
+  if (output !== undefined && batch) checkTemplate(output, languages.length);
+  if (output !== undefined && toFiles && !isTemplate(output)) {
+    throw new UsageError(
+      "--output takes one file. For several, use --output-dir, or a template such as 'i18n/{lang}/{path}'.",
+    );
   }
-  return jobs;
-}
 
-function outputOf(input: string, { to = 'result', outputDir }: TranslateOptions): string {
-  const { dir, name, ext } = parse(input);
-  return join(outputDir ?? dir, `${name}.${to}${ext}`);
-}
-
-function formatOf(input: string): Format {
-  const format = formatOfFile(input);
-  if (format !== undefined) return format;
-  throw new UsageError(
-    `The extension of ${input} names no known format. Give --format, or save it as one of ${FILE_EXTENSIONS.join(', ')}.`,
+  const jobs = withoutOutputs(
+    sources.flatMap((source) =>
+      languages.map((language) => ({
+        ...source,
+        language,
+        output: toFiles ? outputOf(source, options, language) : (output ?? STDIO),
+      })),
+    ),
   );
+  assertDistinct(jobs);
+  if (batch || !options.estimate) checkOutputs(jobs, batch || Boolean(options.force));
+  return { jobs: await withPipesRead(jobs), batch, ...skipped };
 }
 
-/** Returns the file's device and inode, which are the same under any name or link. */
-function checkInput(input: string): string {
-  const stats = orFail(`read ${input}`, () => {
-    accessSync(input, constants.R_OK);
-    return statSync(input, { bigint: true });
-  });
-  if (stats.isDirectory()) throw new UsageError(`${input} is a folder. Name the files in it.`);
-  return identityOf(stats);
+export function nameOf({ input, language }: Job, { to = [] }: TranslateOptions): string {
+  if (input === STDIO) return 'standard input';
+  return to.length > 1 ? `${input} (${language})` : input;
 }
 
-function checkOutput(output: string, inputs: Set<string>, { force }: TranslateOptions): void {
-  const stats = orFail(`write ${output}`, () => {
-    mkdirSync(dirname(output), { recursive: true });
-    const found = statSync(output, { bigint: true, throwIfNoEntry: false });
-    accessSync(found ? output : dirname(output), constants.W_OK);
-    return found;
+function outputOf({ input, path }: Source, options: TranslateOptions, lang = 'result'): string {
+  const { output, outputDir } = options;
+  if (output !== undefined) return fillTemplate(output, path, lang);
+  const { dir, name, ext } = parse(path);
+  const folder = outputDir === undefined ? dirname(input) : join(outputDir, dir);
+  return join(folder, `${name}.${lang}${ext}`);
+}
+
+/** A folder's file that lies where another's translation goes is no source, whoever wrote it. */
+function withoutOutputs(jobs: Job[]): Job[] {
+  const outputs = new Set(jobs.map(({ output }) => resolve(output)));
+  return jobs.filter(({ input, output, inFolder }) => {
+    const overwritesItself = resolve(input) === resolve(output);
+    return !inFolder || overwritesItself || !outputs.has(resolve(input));
   });
-  if (stats === undefined) return;
-  if (stats.isDirectory()) throw new UsageError(`${output} is a folder. Use --output-dir.`);
-  if (inputs.has(identityOf(stats))) {
-    throw new UsageError(`${output} is an input, and would be overwritten.`);
+}
+
+function assertDistinct(jobs: Job[]): void {
+  const inputOf = new Map<string, string>();
+  for (const { input, output } of jobs) {
+    const other = inputOf.get(resolve(output));
+    if (other !== undefined) {
+      throw new UsageError(`Two inputs would go to ${output}. They are ${other} and ${input}.`);
+    }
+    inputOf.set(resolve(output), input);
   }
-  if (stats.isFile() && !force) throw new UsageError(`${output} exists. --force replaces it.`);
 }
 
+function checkOutputs(jobs: Job[], mayExist: boolean): void {
+  const files = jobs.filter(({ input }) => input !== STDIO);
+  const inputs = new Set(files.map(({ input }) => identityOf(statSync(input, { bigint: true }))));
+  for (const { output, format } of jobs) {
+    if (output === STDIO && process.stdout.isTTY && formatNamed(format).zipped) {
+      throw new UsageError(`A ${format} file cannot be shown. Give --output or --output-dir.`);
+    }
+    const stats = output === STDIO ? undefined : checkWritable(output);
+    if (stats === undefined) continue;
+    if (stats.isDirectory()) throw new UsageError(`${output} is a folder. Use --output-dir.`);
+    if (inputs.has(identityOf(stats))) {
+      throw new UsageError(`${output} is an input, and would be overwritten.`);
+    }
+    if (stats.isFile() && !mayExist) throw new UsageError(`${output} exists. --force replaces it.`);
+  }
+}
+
+/** A file's device and inode are the same under any name or link. */
 function identityOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
+}
+
+/** This may wait for ever, so it is done while Ctrl-C still simply ends the process. */
+async function withPipesRead(jobs: Job[]): Promise<Job[]> {
+  const piped = new Map<string, Buffer>();
+  for (const input of new Set(jobs.map((job) => job.input))) {
+    if (input === STDIO) piped.set(input, await buffer(process.stdin));
+    else if (!statSync(input).isFile()) piped.set(input, readInput({ input }));
+  }
+  return jobs.map((job) => ({ ...job, piped: piped.get(job.input) }));
+}
+
+export function readInput({ input, piped }: Pick<Job, 'input' | 'piped'>): Buffer {
+  return piped ?? orFail(`read ${input}`, () => readFileSync(input));
 }

@@ -1,0 +1,82 @@
+import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { basename, extname, join, relative, resolve, sep } from 'node:path';
+import { FILE_EXTENSIONS, type Format, formatOfFile } from '../../documents/formats/index.js';
+import { orFail, UsageError } from '../failure.js';
+import { STDIO } from './options.js';
+import { sourceOfOutput } from './tracked-output.js';
+
+/** Hidden files, dependencies, and the lock files that Office keeps beside an open document. */
+const IGNORED = /^(\.|~\$|node_modules$)/;
+
+export interface Source {
+  input: string;
+  /** Within the folder that was given. For a file that was given itself, its name. */
+  path: string;
+  format: Format;
+  inFolder: boolean;
+}
+
+export interface Found {
+  sources: Source[];
+  hasFolder: boolean;
+  /** What the folders hold besides. */
+  otherFiles: number;
+  linksToFolders: number;
+}
+
+export function findSources(inputs: string[], format: Format | undefined): Found {
+  const found: Found = { sources: [], hasFolder: false, otherFiles: 0, linksToFolders: 0 };
+  for (const input of inputs) {
+    if (input !== STDIO && isFolder(input)) {
+      addFolder(found, input, format);
+    } else {
+      const path = basename(input);
+      found.sources.push({ input, path, format: format ?? formatOf(input), inFolder: false });
+    }
+  }
+  return found;
+}
+
+function isFolder(input: string): boolean {
+  return orFail(`read ${input}`, () => {
+    accessSync(input, constants.R_OK);
+    return statSync(input).isDirectory();
+  });
+}
+
+function formatOf(input: string): Format {
+  const format = formatOfFile(input);
+  if (format !== undefined) return format;
+  throw new UsageError(
+    `The extension of ${input} names no known format. Give --format, or save it as one of ${FILE_EXTENSIONS.join(', ')}.`,
+  );
+}
+
+function addFolder(found: Found, folder: string, only: Format | undefined): void {
+  found.hasFolder = true;
+  for (const input of walk(folder)) {
+    const stats = existsSync(input) ? statSync(input) : undefined;
+    // A file without an extension is more often a program or a Makefile than prose.
+    const format = extname(input) ? formatOfFile(input) : undefined;
+    if (stats?.isDirectory()) found.linksToFolders++;
+    else if (!stats?.isFile() || !format || format !== (only ?? format)) found.otherFiles++;
+    else if (!isTranslationFrom(folder, input)) {
+      found.sources.push({ input, path: relative(folder, input), format, inFolder: true });
+    }
+  }
+}
+
+/** Follows no link, and so cannot loop. */
+function walk(folder: string): string[] {
+  return orFail(`read ${folder}`, () => readdirSync(folder, { withFileTypes: true }))
+    .filter(({ name }) => !IGNORED.test(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? walk(path) : [path];
+    });
+}
+
+function isTranslationFrom(folder: string, file: string): boolean {
+  return sourceOfOutput(file)?.startsWith(join(resolve(folder), sep)) ?? false;
+}
