@@ -1,8 +1,12 @@
 import { Module } from '@nestjs/common';
+import { WebhookDeliveryModule } from '../accounts/webhooks/webhook-delivery.module.js';
 import { SettlementModule } from '../billing/settlement/settlement.module.js';
 import { ClosingModule } from '../requests/closing/closing.module.js';
 import { Housekeeping } from '../requests/closing/housekeeping.js';
 
 /** The root of `ROLE=settler`. */
-@Module({ imports: [SettlementModule, ClosingModule], providers: [Housekeeping] })
+@Module({
+  imports: [SettlementModule, ClosingModule, WebhookDeliveryModule],
+  providers: [Housekeeping],
+})
 export class SettlerModule {}

@@ -37,6 +37,10 @@ export const metrics = {
 
   settlementLag: gauge('settlement_lag_seconds', 'How long the oldest settlement is overdue.'),
   failedSettlements: gauge('failed_settlements', 'Requests that could not be settled.'),
+
+  webhookAttempts: counter('webhook_attempts', 'Attempts to deliver an event.', 'outcome'),
+  webhookLag: gauge('webhook_lag_seconds', 'Age of the oldest event that is still pending.'),
+  failedWebhookEvents: gauge('failed_webhook_events', 'Events that were given up.'),
 };
 
 /** Read from the database at each scrape, so every process reports the same. */

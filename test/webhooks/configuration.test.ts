@@ -57,6 +57,15 @@ it('gives a new secret for a new URL or a rotation, and none for the same URL', 
   expect(body.detail).toBe('rotateWebhookSecret needs a webhookUrl.');
 });
 
+it('neither shows the secret again nor restores the URL when a creation is resent', async () => {
+  const send = () =>
+    admin.post('/v1/admin/accounts', { name: 'Acme', webhookUrl: url }).set('Idempotency-Key', 'a');
+  const { webhookSecret, ...account } = (await send().expect(201)).body;
+  expect(webhookSecret).toEqual(SECRET);
+  await change(account.id, { webhookUrl: null });
+  expect((await send().expect(201)).body).toEqual({ ...account, webhookUrl: null });
+});
+
 it.each([
   ['another scheme', () => url.replace('http', 'ftp')],
   ['no scheme', () => url.replace('http://', '')],

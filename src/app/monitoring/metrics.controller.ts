@@ -33,7 +33,15 @@ export class MetricsController {
       throw new DomainError('unauthorized', 'Send "Authorization: Bearer <METRICS_TOKEN>".');
     }
     // The process's own figures matter most when the database is away.
-    showQueue(await this.database.run(reportQueue).catch(() => undefined));
+    const report = await this.database
+      .run(async (db) => ({
+        queue: await reportQueue(db),
+        webhooks: await db.webhookEvents.backlog(),
+      }))
+      .catch(() => undefined);
+    showQueue(report?.queue);
+    metrics.webhookLag.set((report?.webhooks.oldestPendingMs ?? NaN) / 1000);
+    metrics.failedWebhookEvents.set(report?.webhooks.failed ?? NaN);
     response.type(register.contentType).send(await register.metrics());
   }
 }

@@ -6,7 +6,9 @@ import { pageByCreation } from './page-by-creation.js';
 type NewEvent = Pick<WebhookEvent, 'id' | 'accountId' | 'type' | 'data'>;
 
 /** An event whose attempt number `attempts` has just begun. */
-export interface ClaimedEvent extends Pick<WebhookEvent, 'id' | 'type' | 'attempts' | 'createdAt'> {
+export interface ClaimedEvent extends Omit<NewEvent, 'data'> {
+  attempts: number;
+  createdAt: Date;
   /** JSON. */
   data: string;
   claimedAt: Date;
@@ -62,7 +64,8 @@ export class WebhookEventRepository extends Repository {
   /** Needs a transaction. The events are due again after `leaseMs`, should this settler die. */
   async claim(accountId: string, limit: number, leaseMs: number): Promise<ClaimedEvent[]> {
     const events = await this.sql.query<ClaimedEvent[]>(
-      `SELECT id, type, data, attempts, created_at AS createdAt, ${NOW} AS claimedAt
+      `SELECT id, account_id AS accountId, type, data, attempts, created_at AS createdAt,
+         ${NOW} AS claimedAt
        FROM webhook_events FORCE INDEX (due)
        WHERE status = 'pending' AND account_id = :accountId AND next_attempt_at <= ${NOW}
        ORDER BY next_attempt_at LIMIT :limit FOR UPDATE SKIP LOCKED`,

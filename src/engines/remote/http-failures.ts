@@ -34,7 +34,7 @@ export function connectionFailure(error: Error): EngineError {
 }
 
 /** A date is read against the reply's own `Date`, so that this host's clock does not matter. */
-function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
+export function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   const exact = String(headers['retry-after-ms']).trim();
   if (/^\d+(\.\d+)?$/.test(exact)) return boundedPause(Number(exact));
   const value = String(headers['retry-after']).trim();

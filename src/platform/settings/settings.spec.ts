@@ -36,6 +36,7 @@ it.each([
   ['RETENTION_MS', '999'],
   ['CURRENCY', 'euro'],
   ['MIGRATE_ON_START', 'perhaps'],
+  ['WEBHOOK_RETRY_DELAYS_MS', '5000,1.5'],
 ])('names %s when it is "%s", without the password', (name, value) => {
   const read = () => new Settings({ DATABASE_URL, [name]: value });
   expect(read).toThrow(new RegExp(`^${name}(?!.*secret)`));

@@ -1,7 +1,7 @@
 import { Matches } from 'class-validator';
 import { MustBe } from '../rules.js';
 import { type DatabaseAddress, readDatabaseUrl } from './database-url.js';
-import { Env, parseBoolean, parseList } from './env.js';
+import { Env, MAX_TIMER_MS, parseBoolean, parseList, parseWholeNumber } from './env.js';
 import type { Environment } from './environment.js';
 import { assignSettings, ChoiceSetting, NumberSetting, Setting } from './setting.decorator.js';
 
@@ -22,6 +22,11 @@ const IsOrigins = Matches(/^(\*|[a-z][a-z\d+.-]*:\/\/[^\s/*?#@]+)$/, {
 
 /** A waiter polls every 500 ms at worst, and must get to read its request before it is settled. */
 const MIN_RETENTION_MS = 1000;
+
+/** Three days in all. Six retries come within the hour for which a result is kept by default. */
+const WEBHOOK_RETRY_SECONDS = [
+  5, 15, 60, 300, 900, 1800, 7200, 18_000, 36_000, 50_400, 72_000, 86_400,
+];
 
 /** Every setting but the engines' own. `.env.example` explains each. */
 export class Settings {
@@ -68,6 +73,20 @@ export class Settings {
   @NumberSetting('LEASE_MS', 100) readonly leaseMs: number = 4000;
   @NumberSetting('SEGMENT_TIMEOUT_MS', 1) readonly segmentTimeoutMs: number = 120_000;
   @NumberSetting('MAX_ATTEMPTS', 1, 100) readonly maxAttempts: number = 3;
+
+  @NumberSetting('WEBHOOK_TIMEOUT_MS', 100, 300_000) readonly webhookTimeoutMs: number = 15_000;
+
+  @Setting('WEBHOOK_RETRY_DELAYS_MS', (text) =>
+    text.split(',').map((ms) => parseWholeNumber(ms.trim())),
+  )
+  @MustBe(`a comma list of whole numbers from 1 to ${MAX_TIMER_MS}`, (delays) =>
+    (delays as number[]).every((ms) => ms >= 1 && ms <= MAX_TIMER_MS),
+  )
+  readonly webhookRetryDelaysMs: number[] = WEBHOOK_RETRY_SECONDS.map((seconds) => seconds * 1000);
+
+  @Setting('WEBHOOK_ALLOW_PRIVATE', (text) => parseBoolean(text) ?? text)
+  @MustBe('true or false', (value) => typeof value === 'boolean')
+  readonly webhookAllowPrivate: boolean = true;
 
   readonly database: DatabaseAddress;
   /** For the engines' settings, whose names hold the engine's own. */

@@ -6,6 +6,7 @@ import { BorrowedSegments } from './borrowed-segments.js';
 import { RequestCloser } from './request-closer.js';
 
 const FORGET_KEYS = 1000;
+const FORGET_EVENTS = 1000;
 
 /** A request whose caller or node is gone has nobody else to close it, and would go unbilled. */
 @Injectable()
@@ -38,7 +39,8 @@ export class Housekeeping {
   async forgetOldRows(): Promise<boolean> {
     await this.database.run((db) => db.workers.deleteOld());
     const deleted = await this.database.run((db) => db.idempotencyKeys.deleteExpired(FORGET_KEYS));
-    let more = deleted === FORGET_KEYS;
+    const events = await this.database.run((db) => db.webhookEvents.deleteOld(FORGET_EVENTS));
+    let more = deleted === FORGET_KEYS || events === FORGET_EVENTS;
     for (const { accountId, until } of await this.database.run((db) =>
       db.memoryEntries.listExpiring(),
     )) {

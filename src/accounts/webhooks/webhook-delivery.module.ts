@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { WebhookDispatcher } from './webhook-dispatcher.js';
+import { WebhookSender } from './webhook-sender.js';
+
+/** The part of webhooks that the settler runs. `AccountsModule` has the API's part. */
+@Module({ providers: [WebhookDispatcher, WebhookSender] })
+export class WebhookDeliveryModule {}
