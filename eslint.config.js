@@ -53,7 +53,7 @@ const NO_SQL = {
 };
 
 export default defineConfig(
-  { ignores: ['dist'] },
+  { ignores: ['dist', 'clients/python'] },
   js.configs.recommended,
   ts.configs.recommended,
   { ignores: ['console/**'], languageOptions: { globals: globals.node } },
