@@ -151,14 +151,26 @@ it('keeps the local key from a server that is named', async () => {
   expect([code, stderr]).toEqual([2, 'fanfold: Give a key in FANFOLD_KEY or --key.\n']);
 });
 
-it('fails with no output when the server dies in mid-request, and when it is down', async () => {
+it('fails with no output when the server dies or is down, and a folder then costs no more', async () => {
+  fs.mkdirSync(join(cwd, 'docs'));
+  put('docs/a.txt', 'Folder.');
   fleet.engine.hold();
-  const command = start(SHOUTED, 'Hello.');
-  await until(() => fleet.engine.held.length === 1);
+  const [command, batch] = [start(SHOUTED, 'Hello.'), start(['docs', ...SHOUTED])];
+  await until(() => fleet.engine.held.length === 2);
+  await until(() => JSON.parse(read('docs/.fanfold/a.es.txt.json')).request.id);
   await fleet.killAll();
-  expect([await command.exited, command.stdout]).toEqual([1, '']);
+  expect([await command.exited, command.stdout, await batch.exited]).toEqual([1, '', 1]);
   expect(command.stderr).toMatch(/broke off|No answer/);
+  expect(batch.stderr).toMatch(/Files: 1 left\.\nCost: at least 0\.000000 USD/);
 
   const { code, stderr } = await translate(SHOUTED, 'Hello.');
   expect([code, stderr]).toEqual([1, expect.stringContaining(`No answer from ${api.url}`)]);
+
+  fleet.engine.resume();
+  api = await fleet.start('api,worker');
+  expect((await translate(['docs', ...SHOUTED, '--url', api.url])).code).toBe(0);
+  expect([read('docs/a.es.txt'), (await customer.via(api).usage()).requests]).toEqual([
+    'FOLDER.',
+    2,
+  ]);
 });
