@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
-from fleet import ADMIN_TOKEN, Engine, LoopbackServer, Node
+from fleet import ADMIN_TOKEN, Engine, LoopbackServer, Node, build
 
 from fanfold import AsyncFanfold, Fanfold
 
@@ -26,6 +26,7 @@ def engine(shared_engine):
 @pytest.fixture(scope="session")
 def api(tmp_path_factory, shared_engine):
     folder = tmp_path_factory.mktemp("fleet")
+    command = build(folder)
     with LoopbackServer(shared_engine.answer) as remote:
         settings = {
             "ADMIN_TOKEN": ADMIN_TOKEN,
@@ -38,13 +39,14 @@ def api(tmp_path_factory, shared_engine):
             "MAX_BACKLOG": "2",
             "RETENTION_MS": "1000",
             "SEGMENT_TIMEOUT_MS": "120000",
+            "ROLE": "worker,settler",
         }
-        with Node("up", folder / "worker.log", {**settings, "ROLE": "worker,settler"}) as worker:
+        with Node([command, "up"], folder / "worker.log", settings) as worker:
             worker.start()
             server = json.loads((folder / "data/database/server.json").read_text())
             url = f"mysql://fanfold:{server['password']}@127.0.0.1:{server['port']}/fanfold"
             settings |= {"ROLE": "api", "DATABASE_URL": url}
-            with Node("serve", folder / "api.log", settings) as api:
+            with Node([command, "serve"], folder / "api.log", settings) as api:
                 api.start()
                 yield api
 

@@ -6,12 +6,25 @@ import re
 import subprocess
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 ROOT = Path(__file__).parents[3]
 ADMIN_TOKEN = "admin-token-of-the-tests"
 INHERITED = ("PATH", "HOME", "LD_LIBRARY_PATH", "MYSQLD_PATH")
+BUILD = """
+await (await import('./scripts/prepare.js')).prepare();
+await (await import('./test/support/bundle.js')).default();
+console.log(process.env.TEST_COMMAND);
+"""
+
+
+def build(folder):
+    """The `fanfold` command, bundled as for the server's own tests, so that it starts quickly."""
+    node = ["node", "--input-type=module", "--eval", BUILD]
+    env = {**os.environ, "TMPDIR": str(folder)}
+    return subprocess.check_output(node, cwd=ROOT, env=env, text=True).splitlines()[-1]
 
 
 def until(check, seconds=120):
@@ -50,6 +63,11 @@ class Handler(BaseHTTPRequestHandler):
 
     do_GET = do_POST
 
+    def handle(self):
+        # The caller may have stopped waiting.
+        with suppress(ConnectionError):
+            super().handle()
+
     def log_message(self, *_):
         pass
 
@@ -87,7 +105,7 @@ class Node:
     def start(self):
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                ["node", ROOT / "bin/fanfold.js", self._command],
+                ["node", *self._command],
                 cwd=self._log.parent,
                 env=self._env,
                 stdin=subprocess.DEVNULL,
