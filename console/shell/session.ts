@@ -1,6 +1,6 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
-import { AuthenticationError, Fanfold } from '../shared/client.js';
+import { AuthenticationError, type ClientOptions, Fanfold } from '../shared/client.js';
 
 /** A customer signs in with an API key, and an operator with the admin token. */
 export type Role = 'customer' | 'operator';
@@ -18,11 +18,12 @@ export class Session {
     readonly secret: string,
     private readonly onRefused: () => void,
   ) {
-    this.fanfold = new Fanfold({
-      url: new URL('.', location.href).href,
-      key: secret,
-      retryForMs: 0,
-    });
+    this.fanfold = this.connect({ retryForMs: 0 });
+  }
+
+  /** A client with retries of its own. */
+  connect(options: Omit<ClientOptions, 'url' | 'key'>): Fanfold {
+    return new Fanfold({ ...options, url: new URL('.', location.href).href, key: this.secret });
   }
 
   /** Takes every error of a call, and signs out if the secret was refused. The hooks call it. */

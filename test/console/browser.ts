@@ -22,6 +22,8 @@ export function launch() {
 export class Tab {
   faults = [];
   urls = [];
+  /** Where the last download lies. */
+  downloaded;
 
   static async open(browser, link, options = {}) {
     const tab = new Tab();
@@ -80,23 +82,23 @@ export class Tab {
     await this.press('Translate');
   }
 
-  async drop(name, bytes) {
+  /** Drops files, given as their contents by name. */
+  async drop(files) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, bytes]) => {
+      (files) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        for (const [name, bytes] of files)
+          transfer.items.add(new File([new Uint8Array(bytes)], name));
         return transfer;
       },
-      [name, [...bytes]],
+      Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
     );
-    await this.page.dispatchEvent('#text', 'drop', { dataTransfer });
+    await this.page.dispatchEvent('main', 'drop', { dataTransfer });
   }
 
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
-    return {
-      name: download.suggestedFilename(),
-      text: await readFile(await download.path(), 'utf8'),
-    };
+    const path = (this.downloaded = await download.path());
+    return { name: download.suggestedFilename(), text: await readFile(path, 'utf8') };
   }
 }

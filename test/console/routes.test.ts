@@ -1,5 +1,7 @@
 import { afterAll, beforeAll, expect, it } from '@jest/globals';
 import supertest from 'supertest';
+import { FORMATS as OFFERED } from '../../console/translate/formats.js';
+import { formatNamed, FORMATS } from '../../src/documents/formats/index.js';
 import { Fleet } from '../support/fleet.js';
 
 const fleet = new Fleet();
@@ -23,6 +25,14 @@ it('serves the page to anyone under a strict policy, and no file beside its own'
   await get('/console/..%2Fpackage.json').expect(404);
   const { paths } = (await get('/openapi.json')).body;
   expect(Object.keys(paths).filter((path) => /^\/(console|$)/.test(path))).toEqual([]);
+});
+
+it('offers every format of the server, by its extensions', () => {
+  expect(Object.keys(OFFERED)).toEqual(FORMATS);
+  for (const name of FORMATS) {
+    const { mediaType = 'application/json', extensions, zipped } = formatNamed(name);
+    expect(OFFERED[name]).toEqual({ label: expect.any(String), mediaType, extensions, zipped });
+  }
 });
 
 it('tells what a request costs at the prices of its admission, as its record does', async () => {

@@ -1,0 +1,116 @@
+import type { Engine, GlossarySummary } from '../shared/client.js';
+import { languageName } from '../shared/format.js';
+import type { DraftFields } from './draft.js';
+
+export type Option = [value: string, label: string];
+
+/** What a list offers, and which of that is chosen. */
+export interface Choice {
+  options: Option[];
+  value: string;
+}
+
+export interface Choices {
+  engine: Choice;
+  sourceLang: Choice;
+  targetLang: Choice;
+  glossaryId: Choice;
+  takesInstruction: boolean;
+  /** The instruction is the work itself, and nothing is translated. */
+  isTask: boolean;
+}
+
+/** Offered for an engine that takes any language, and so lists none. */
+const COMMON_LANGUAGES =
+  'ar bn cs da de el en es fa fi fr he hi hu id it ja ko nb nl pl pt ro ru sv sw th tr uk ur vi zh'.split(
+    ' ',
+  );
+
+const NOT_NEEDED: Choice = { options: [['', 'Not needed']], value: '' };
+const TASK: Option = ['', 'No language: a task'];
+
+/** What the form can offer, given what has been chosen so far. */
+export function choicesOf(
+  fields: DraftFields,
+  engines: Engine[],
+  glossaries: GlossarySummary[],
+): Choices {
+  const engine =
+    engines.find(({ name }) => name === fields.engine) ??
+    engines.find(({ available }) => available) ??
+    engines[0];
+  const languages = engine?.needsLanguages
+    ? languageChoices(fields, engine, glossaries)
+    : { sourceLang: NOT_NEEDED, targetLang: NOT_NEEDED };
+  const hasTarget = languages.targetLang.value !== '';
+  const isTask = engine?.needsLanguages === true && !hasTarget;
+  const fitting = glossaries.filter(({ dictionaries }) =>
+    dictionaries.some(
+      ({ sourceLang, targetLang }) =>
+        fits(sourceLang, languages.sourceLang.value) &&
+        fits(targetLang, languages.targetLang.value),
+    ),
+  );
+  const glossaryOptions = isTask ? [] : fitting.map(({ id, name }): Option => [id, name]);
+  const noneFits = glossaries.length > 0 && glossaryOptions.length === 0;
+  return {
+    engine: choose(
+      engines.map(({ name, available }) => [name, available ? name : `${name} (no worker)`]),
+      engine?.name,
+    ),
+    ...languages,
+    sourceLang: isTask ? NOT_NEEDED : languages.sourceLang,
+    glossaryId: choose(
+      [['', noneFits ? 'None fits' : 'None'], ...glossaryOptions],
+      fields.glossaryId,
+    ),
+    takesInstruction: engine?.features.includes(hasTarget ? 'instruction' : 'task') ?? false,
+    isTask,
+  };
+}
+
+function languageChoices(
+  fields: DraftFields,
+  engine: Engine,
+  glossaries: GlossarySummary[],
+): Pick<Choices, 'sourceLang' | 'targetLang'> {
+  const anyLanguage = glossaries
+    .flatMap(({ dictionaries }) => dictionaries)
+    .flatMap(({ sourceLang, targetLang }) => [sourceLang, targetLang])
+    .concat(COMMON_LANGUAGES);
+  const pairs = engine.pairs ?? anyLanguage.map((target) => ({ source: '*', target }));
+  const sources = pairs.map(({ source }) => source);
+  const named = sources.filter((source) => source !== '*');
+  const sourceLang = choose(
+    [
+      ['', 'Detect'],
+      ...languageOptions(sources.includes('*') ? [...named, ...anyLanguage] : named),
+    ],
+    fields.sourceLang,
+  );
+  const usable = pairs.filter(
+    ({ source }) => sourceLang.value === '' || ['*', sourceLang.value].includes(source),
+  );
+  const targets = languageOptions(usable.map(({ target }) => target));
+  if (engine.features.includes('task')) targets.push(TASK);
+  return { sourceLang, targetLang: choose(targets, fields.targetLang) };
+}
+
+function languageOptions(tags: string[]): Option[] {
+  return [...new Set(tags)]
+    .map((tag): Option => [tag, languageName(tag)])
+    .sort(([, a], [, b]) => a.localeCompare(b));
+}
+
+/** Keeps the user's choice if it is on offer. */
+function choose(options: Option[], wanted: string | undefined): Choice {
+  const [value = ''] = options.find(([offered]) => offered === wanted) ?? options[0] ?? [];
+  return { options, value };
+}
+
+/** A glossary for `en` serves `en-GB`, and the other way round. */
+function fits(tag: string, chosen: string): boolean {
+  return (
+    chosen === '' || tag === chosen || tag.startsWith(`${chosen}-`) || chosen.startsWith(`${tag}-`)
+  );
+}

@@ -1,0 +1,97 @@
+import { BusyError, QuotaExceededError, type RequestSummary } from '../shared/client.js';
+import { languageName, plural, time } from '../shared/format.js';
+import { explainFailure } from './explain.js';
+import type { Run } from './run.js';
+
+export interface Status {
+  state: 'busy' | 'done' | 'partial' | 'cancelled' | 'error';
+  title: string;
+  detail: string;
+}
+
+const REASONS: Record<NonNullable<RequestSummary['reason']>, string> = {
+  slow_engine: 'The deadline was too short.',
+  backlog: 'The deadline passed while other work was ahead.',
+  engine_paused: 'The engine is down or limits its calls.',
+  no_worker: 'No worker serves this engine just now.',
+  failed_segments: 'The engine failed on a part of the text.',
+  cancelled: '',
+};
+
+/** Where a run stands, in words. */
+export function statusOf(run: Run): Status {
+  const { request, activity, error } = run;
+  if (run.isBusy && run.delay !== undefined) return delayed(run);
+  if (run.isBusy && run.cancelling) return busy('Cancelling', 'What is done so far is kept.');
+  if (activity === 'queued') return busy('Waiting', 'It is sent when an earlier one ends.');
+  if (activity === 'sending')
+    return busy('Sending', request ? routeOf(request) : 'The text is being split into segments.');
+  if (!request) return unsent(run);
+  if (error !== undefined && !run.hasResult && !run.isBusy) {
+    return {
+      state: 'error',
+      title: run.isSettled ? 'No longer kept' : 'Interrupted',
+      detail: explainFailure(error),
+    };
+  }
+  if (request.status === 'active')
+    return busy(request.targetLang === null ? 'Running' : 'Translating', routeOf(request));
+  return closed(request, run.runningSegments);
+}
+
+/** A run that this tab did not send is known by its tag or its time. */
+export function nameOf({ name, request }: Run): string {
+  return name || request?.tag || (request ? `Request of ${time(request.createdAt)}` : 'Text');
+}
+
+function busy(title: string, detail: string): Status {
+  return { state: 'busy', title, detail };
+}
+
+function delayed({ delay, request }: Run): Status {
+  if (delay instanceof BusyError) {
+    return busy(
+      'Waiting',
+      'Fanfold cannot take more just now. This page keeps trying, at no cost.',
+    );
+  }
+  const outlook = request
+    ? 'The work goes on, and this page keeps trying.'
+    : 'This page keeps trying.';
+  return busy('Reconnecting', `The connection to Fanfold is lost. ${outlook}`);
+}
+
+function unsent({ error, cancelling }: Run): Status {
+  if (error instanceof QuotaExceededError) {
+    return { state: 'error', title: 'Over the quota', detail: 'Nothing was translated or billed.' };
+  }
+  if (error !== undefined)
+    return { state: 'error', title: 'Not translated', detail: explainFailure(error) };
+  if (cancelling) return { state: 'cancelled', title: 'Cancelled', detail: 'Nothing was billed.' };
+  const detail =
+    'The page was left while this file was being sent. If it arrived, it is among the recent requests. If not, choose it again.';
+  return { state: 'error', title: 'Not sent', detail };
+}
+
+function closed(request: RequestSummary, running: number): Status {
+  const { partial, status, reason, counts, targetLang } = request;
+  const done = targetLang === null ? 'Done' : 'Translated';
+  if (!partial) return { state: 'done', title: done, detail: routeOf(request) };
+  const detail = [
+    reason && REASONS[reason],
+    `${plural(counts.total - counts.done, 'segment is', 'segments are')} still in the original.`,
+    running > 0 && `A worker has ${running} of them, which will appear here and be billed.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (status === 'cancelled') return { state: 'cancelled', title: 'Cancelled', detail };
+  const title = `${counts.done > 0 ? 'Partly' : 'Not'} ${done.toLowerCase()}`;
+  return { state: 'partial', title, detail };
+}
+
+function routeOf({ sourceLang, targetLang, engine }: RequestSummary): string {
+  if (targetLang === null) return `With ${engine}`;
+  const from =
+    sourceLang === null || sourceLang === 'und' ? 'Into' : `${languageName(sourceLang)} to`;
+  return `${from} ${languageName(targetLang)}, with ${engine}`;
+}

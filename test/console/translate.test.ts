@@ -1,0 +1,387 @@
+import { mkdtemp, readFile, utimes, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from '@jest/globals';
+import { Fleet } from '../support/fleet.js';
+import { MockModel } from '../support/model.js';
+import { paragraphsOfWordFile, wordFile } from '../support/office.js';
+import { DatabaseProxy } from '../support/proxy.js';
+import { times, until } from '../support/until.js';
+import { launch, Tab } from './browser.js';
+
+const fleet = new Fleet();
+const model = new MockModel();
+const FIGURES = '#run-done, #run-characters, #run-cost';
+let api, browser, engine, tab, customer;
+
+beforeAll(async () => {
+  await model.start();
+  ({ engine } = await fleet.open({
+    ENGINES: 'apertium,test,model',
+    WORKER_CONCURRENCY: '2',
+    ...model.settings('model', { TASKS: 'true' }),
+  }));
+  [browser, api] = await Promise.all([launch(), fleet.start('api,worker,settler')]);
+  for (const name of ['apertium', 'test']) {
+    const price = { inputMicrosPerMillion: '20000000', outputMicrosPerMillion: '0' };
+    await fleet.admin(api).call('put', `/v1/admin/prices/${name}`, price).expect(200);
+  }
+});
+afterEach(async () => {
+  engine.reset();
+  model.reset();
+  await tab.page.close();
+  expect(tab.faults).toEqual([]);
+});
+afterAll(() => Promise.all([browser?.close(), fleet.close(), model.stop()]));
+
+async function open({ limits = {}, url = api.url, ...options } = {}) {
+  customer = await fleet.customer(api, limits);
+  await openTab(url, options);
+}
+
+async function openTab(url = api.url, options = {}) {
+  tab = await Tab.open(browser, `${url}/#key=${customer.key}`, options);
+  await tab.shows('#engine', /apertium/);
+}
+
+const paragraphs = (...texts) => texts.join('\n\n');
+const requests = async () => (await customer.get('/v1/requests')).body.data;
+const choose = (name) => tab.page.locator('#runs button', { hasText: name }).click();
+
+async function expectFiguresOfUsage(segments) {
+  const { inputCharacters, amountMicros } = await customer.usage();
+  await tab.shows(FIGURES, `${segments} ${inputCharacters} $${amountMicros / 1e6}`);
+}
+
+describe('text', () => {
+  it('is sent once on a double click, and again only when asked', async () => {
+    await open();
+    await tab.page.selectOption('#engine', 'test');
+    await tab.page.fill('#text', 'once');
+    await tab.page.getByRole('button', { name: 'Translate' }).dblclick();
+    await tab.shows('#whole', 'ONCE');
+    await tab.page.press('#text', 'Control+Enter');
+    await tab.shows('#repeated', /^This was done already, and not billed again/);
+    expect(await requests()).toHaveLength(1);
+
+    await tab.press('Do it again');
+    await until(async () => (await requests()).length === 2);
+  });
+
+  it('has its wrapped lines joined, unless that is turned off', async () => {
+    await open();
+    await tab.translate('The house\nis red.');
+    await tab.shows('#run-done, #whole', '1 of 1 THE HOUSE IS RED.');
+    await tab.page.getByLabel('Join wrapped lines').uncheck();
+    await tab.press('Translate');
+    await tab.shows('#run-done, #whole', '2 of 2 THE HOUSE IS RED.');
+  });
+
+  it('comes back whole, with its inline code, and can be copied', async () => {
+    await open({ permissions: ['clipboard-read', 'clipboard-write'] });
+    engine.answer = ({ text }) => text.replace('Run', 'Lance');
+    const clipboard = () => tab.page.evaluate(() => navigator.clipboard.readText());
+    await tab.page.selectOption('#format', 'markdown');
+    await tab.translate('# Run `npm start`\n');
+    await tab.shows('#whole', '# Lance `npm start`');
+    await tab.press('Copy');
+    await until(async () => (await clipboard()) === '# Lance `npm start`\n');
+    expect((await tab.download('Download')).name).toBe('text.test.md');
+  });
+
+  it('is kept when a sample is added, and over a reload', async () => {
+    await open();
+    await tab.shows('#run', /as it ends\. Only finished/);
+    await tab.page.fill('#text', 'My own words.');
+    await tab.press('Use a sample');
+    await tab.page.reload();
+    expect(await tab.page.inputValue('#text')).toMatch(/^My own words\.\n\nOur city/);
+  });
+
+  it('is translated with a glossary, under a tag', async () => {
+    customer = await fleet.customer(api);
+    for (const targetLang of ['es', 'de']) {
+      const entries = [{ source: 'house', target: 'mansión' }];
+      await customer
+        .post('/v1/glossaries', {
+          name: `Homes ${targetLang}`,
+          sourceLang: 'en',
+          targetLang,
+          entries,
+        })
+        .expect(201);
+    }
+    await openTab();
+    await tab.shows('#glossary', 'None Homes es');
+    await tab.page.selectOption('#glossary', { label: 'Homes es' });
+    await tab.page.getByLabel('Tag').fill('brochure');
+    await tab.translate('The house is red.', { engine: 'apertium' });
+    await tab.shows('#whole', /mansión/);
+    expect((await customer.usage()).tags).toMatchObject([{ tag: 'brochure' }]);
+  });
+
+  it('takes an instruction or a task where the engine does, which here has no price', async () => {
+    await open();
+    expect(await tab.page.locator('#instruction').count()).toBe(0);
+    await tab.page.selectOption('#engine', 'model');
+    await tab.page.getByLabel('Instruction').fill('Be brief.');
+    model.answer = () => 'La casa es roja.';
+    await tab.translate('The house is red.', { engine: 'model' });
+    await tab.shows('#run-cost, #whole', 'no price set La casa es roja.');
+    expect(JSON.stringify(model.calls[0].messages)).toContain('Be brief.');
+
+    await tab.page.selectOption('#target', { label: 'No language: a task' });
+    await tab.page.getByLabel('Task', { exact: true }).fill('Name the colour.');
+    model.answer = () => 'Red';
+    await tab.press('Run');
+    await tab.shows('#run-title, #whole', 'Done Red');
+    expect((await requests())[1].targetLang).toBeNull();
+  });
+
+  it('stays usable with 20,000 segments', async () => {
+    await open();
+    engine.hold(({ text }) => text !== 'n0');
+    await tab.page.getByLabel('Join wrapped lines').uncheck();
+    await tab.page.selectOption('#engine', 'test');
+    await tab.drop({ 'long.txt': times(20_000, (n) => `n${n}`).join('\n') });
+    await tab.press('Translate');
+    await tab.shows('#legend', 'Done 1 Waiting 19,999');
+    await tab.page.locator('#run .heading button').click();
+    await tab.shows('#run-title', 'Cancelled');
+    await tab.page.locator('#grid').press('End');
+    await tab.shows('.line[aria-current]', 'Cancelled n19999');
+    await tab.page.locator('#lines').evaluate((list) => list.scrollTo(0, list.scrollHeight / 2));
+    await tab.shows(
+      '.line[data-number="10001"], .line[data-number="10000"]',
+      /Cancelled n(9999|10000)/,
+    );
+    expect(await tab.page.locator('.line').count()).toBeLessThan(1000);
+  });
+});
+
+describe('files', () => {
+  it('are all taken, in any format, and downloaded under their names', async () => {
+    await open();
+    const page = (text) => `<meta charset="windows-1252"><p>${text} ©</p>\n`;
+    await tab.drop({
+      'guide.html': Buffer.from(page('The house is red.'), 'latin1'),
+      'report.docx': wordFile(['The door is green.']),
+      'en.json': '{"title": "The house is red."}',
+      'notes.log': 'The door is green.',
+    });
+    await tab.page.selectOption('#source', { label: 'English' });
+    await tab.press('Translate 4 files');
+    await tab.shows('#files li:has(:invalid) small', 'Not a known kind of file');
+    await tab.page.getByLabel('Format of notes.log').selectOption('text');
+    await tab.press('Translate 4 files');
+
+    await tab.shows(
+      '#runs li',
+      'guide.html Translated report.docx Translated en.json Translated notes.log Translated',
+    );
+    await tab.shows('#run-detail', 'guide.html · English to Spanish, with apertium');
+    expect(await tab.download('Download')).toEqual({
+      name: 'guide.es.html',
+      text: `\ufeff${page('La casa es roja.')}`,
+    });
+    await choose('en.json');
+    await tab.shows('#whole', '{"title": "La casa es roja."}');
+    await choose('report.docx');
+    await tab.shows('.result', 'La puerta es verde.');
+    expect((await tab.download('Download')).name).toBe('report.es.docx');
+    expect(paragraphsOfWordFile(await readFile(tab.downloaded))).toEqual(['La puerta es verde.']);
+  });
+
+  it('that were edited after being chosen are named as such, and can be chosen again', async () => {
+    await open();
+    const path = join(await mkdtemp(join(tmpdir(), 'console-')), 'notes.txt');
+    await writeFile(path, 'before');
+    await utimes(path, 1000, 1000);
+    await tab.page.selectOption('#engine', 'test');
+    await tab.page.setInputFiles('#picker', path);
+    await tab.shows('#files small', '6 bytes');
+    await writeFile(path, 'after the edit');
+    await tab.press('Translate');
+    await tab.shows('#run-detail', /has been changed or moved since you chose it/);
+
+    await tab.page.setInputFiles('#picker', path);
+    await tab.shows('#files small', '14 bytes');
+    await tab.press('Translate');
+    await tab.shows('#whole', 'AFTER THE EDIT');
+  });
+
+  it('show markup as text, and right-to-left text from the right, on a phone', async () => {
+    await open({ viewport: { width: 340, height: 700 } });
+    const markup = '<img src=x onerror=alert(1)><b>bold</b>';
+    engine.answer = ({ text }) => text;
+    await tab.page.selectOption('#engine', 'test');
+    await tab.drop({ '<i>name.txt': paragraphs(markup, 'שלום עולם', 'w'.repeat(300)) });
+    await tab.press('Translate');
+    await tab.shows('#run-title, .file-name', '<i>name.txt Done');
+    await tab.shows('#whole', /^<img src=x/);
+
+    await tab.press('Segments');
+    await tab.page.locator('#lines').scrollIntoViewIfNeeded();
+    await tab.shows('.line:first-child', markup);
+    await tab.shows('.result:dir(rtl)', 'שלום עולם');
+    expect(await tab.page.locator('main :is(img, i), #lines b').count()).toBe(0);
+    expect(await tab.page.evaluate(() => document.documentElement.scrollWidth)).toBe(340);
+  });
+});
+
+describe('a partial result', () => {
+  it('names its gaps, gains its late segments, and is finished for the price of the rest', async () => {
+    await open();
+    engine.hold(({ text }) => text === 'slow');
+    const { answer } = engine;
+    engine.answer = (call) => (call.text === 'bad' ? { status: 400 } : answer(call));
+    await tab.translate(paragraphs('good', 'bad', 'slow'), { deadline: '5 seconds' });
+    await tab.shows('#run-title, #legend', 'Partly done Done 1 Still running 1 Failed 1');
+    for (const line of [
+      'Failed · The engine answered with status 400. bad',
+      'Still running slow',
+    ]) {
+      await tab.press('Next unfinished');
+      await tab.shows('.line[aria-current]', line);
+    }
+    await tab.page.getByRole('slider').press('Home');
+    await tab.shows('.line[aria-current]', 'GOOD good');
+
+    engine.reset();
+    await tab.shows('.result', 'GOOD SLOW');
+    await expectFiguresOfUsage('2 of 3');
+
+    await tab.press('Finish the rest');
+    await tab.shows('#run-title, .result', 'Done GOOD BAD SLOW');
+    await tab.shows(FIGURES, '3 of 3 11 $0.00022');
+    await expectFiguresOfUsage('3 of 3');
+    expect(engine.calls.map(({ text }) => text)).toEqual(['bad']);
+  });
+
+  it('is left by a cancel from the keyboard, and its resume counts what was still in flight', async () => {
+    await open();
+    engine.hold(({ text }) => text !== 'one');
+    await tab.translate(paragraphs('one', 'two', 'three', 'four', 'five'));
+    await tab.shows('#legend, .result', 'Done 1 Waiting 4 ONE');
+    await until(() => engine.held.length === 2);
+
+    await tab.page.keyboard.press('Tab');
+    await tab.page.keyboard.press('Enter');
+    await tab.shows('#run-title, #legend', 'Cancelled Done 1 Still running 2 Cancelled 2');
+    expect(await tab.download('Download')).toEqual({
+      name: 'text.test.partial.txt',
+      text: paragraphs('ONE', 'two', 'three', 'four', 'five'),
+    });
+
+    await tab.press('Translate');
+    await tab.shows('#run-title', 'Running');
+    engine.resume();
+    await tab.shows('#whole', 'ONE TWO THREE FOUR FIVE');
+    await tab.shows(FIGURES, '5 of 5 19 $0.00038');
+    await expectFiguresOfUsage('5 of 5');
+
+    await tab.page.close();
+    await openTab();
+    await tab.shows('#runs li', /^Request of [\d:]+ UTC Done$/);
+    await choose('Request of');
+    await expectFiguresOfUsage('5 of 5');
+  });
+});
+
+describe('a run', () => {
+  async function startHeldRun() {
+    engine.hold(({ text }) => text === 'two');
+    await tab.translate(paragraphs('one', 'two'));
+    await tab.shows('#legend', 'Done 1 Waiting 1');
+  }
+
+  it('goes on over a reload and a visit to the API docs', async () => {
+    await open();
+    await startHeldRun();
+    await tab.page.reload();
+    await tab.shows('#run-title, #legend', 'Running Done 1 Waiting 1');
+    await tab.visit('API docs');
+    await tab.page.waitForURL(/docs/, { waitUntil: 'commit' });
+    engine.resume();
+    await tab.page.goBack();
+    await tab.shows('#whole', 'ONE TWO');
+    expect(await requests()).toMatchObject([{ status: 'completed' }]);
+  });
+
+  it('is joined again after a reload that came before its first reply', async () => {
+    await open();
+    await tab.page.route('**/v1/requests', (route) => void route.fetch(), { times: 1 });
+    await tab.translate('once');
+    await until(async () => (await customer.usage()).inputCharacters === 4);
+    await tab.page.reload();
+    await tab.shows('#whole', 'ONCE');
+    expect(await requests()).toHaveLength(1);
+  });
+
+  it('goes on while the connection is lost', async () => {
+    const proxy = await new DatabaseProxy().start(api.url);
+    try {
+      await open({ url: new URL(proxy.url).origin });
+      await startHeldRun();
+      proxy.loseServer('closed');
+      await tab.shows('#run [role=status]', /^Reconnecting .* The work goes on/);
+      engine.resume();
+      proxy.switchTo(api.url);
+      await tab.shows('#whole', 'ONE TWO');
+      await expectFiguresOfUsage('2 of 2');
+      await tab.page.close();
+      tab.faults = tab.faults.filter((fault) => !fault.includes('net::ERR_'));
+    } finally {
+      await proxy.stop();
+    }
+  });
+
+  it('is found from a new tab, until it is settled', async () => {
+    await open();
+    await startHeldRun();
+    await tab.page.close();
+    await openTab();
+    await choose('Running');
+    await tab.shows('#legend', 'Done 1 Waiting 1');
+    engine.resume();
+    await tab.shows('#whole', 'ONE TWO');
+
+    await fleet.settled(customer, (await requests())[0].id);
+    expect((await tab.download('Download')).text).toBe('ONE\n\nTWO');
+    await tab.page.reload();
+    await tab.shows('#run-title, #run-cost', 'No longer kept $0.00012');
+    tab.expectRefusals(410);
+  });
+});
+
+describe('a refusal', () => {
+  it('by the quota says what is used, reserved and left, and when it resets', async () => {
+    await open({ limits: { monthlyCharacterLimit: 20 } });
+    await customer.wait({ text: 'used', engine: 'test' });
+    engine.hold();
+    await customer.enqueue({ text: 'reserved', engine: 'test' });
+    await tab.translate('more than is left');
+    await tab.shows(
+      '#run-title, #quota-refusal',
+      /^Over the quota This needs 17 characters\. The monthly quota had 8 left, and resets on \w+ 1, \d{4}\. Used 4 Reserved 8 Left 8 /,
+    );
+    expect(await tab.page.inputValue('#text')).toBe('more than is left');
+    tab.expectRefusals(402);
+  });
+
+  it('is in the words of the form', async () => {
+    await open();
+    await tab.translate('Это предложение написано по-русски, и оно довольно длинное.', {
+      engine: 'apertium',
+    });
+    await tab.shows(
+      '#run-detail',
+      'The text seems to be in no language that this engine translates to Spanish. Choose its language under From.',
+    );
+    await tab.page.getByLabel('Tag').fill('t'.repeat(129));
+    await tab.press('Translate');
+    await tab.shows('#run-detail', 'The tag must have at most 128 characters.');
+    tab.expectRefusals(400);
+  });
+});
