@@ -9,7 +9,9 @@ import { provideMysqld } from '../src/cli/local/mysqld.js';
 import { SetupError } from '../src/platform/settings/env.js';
 import { runProgram } from '../test/support/program.js';
 import { TestServer } from '../test/support/server.js';
-import { providePeers } from './contenders/peers.js';
+import { providePeerPackages } from './contenders/peers.js';
+import { providePostgres } from './contenders/postgres.js';
+import { provideRedis } from './contenders/redis.js';
 import { Bench } from './harness/bench.js';
 import { readOptions } from './harness/options.js';
 import { figure, verdicts } from './harness/report.js';
@@ -34,10 +36,15 @@ async function setUp(installer: Installer) {
   if (runsAny('apertium', 'idle') && !(await provideApertium(installer))) {
     throw new SetupError(`The benchmark needs Apertium: ${APERTIUM_COMMAND}`);
   }
-  const redisPath = runsAny('throughput', 'latency') ? await providePeers(installer) : undefined;
+  const programs: Bench['programs'] = {};
+  if (runsAny('throughput', 'latency', 'curve')) {
+    providePeerPackages();
+    programs.redis = await provideRedis(installer);
+  }
+  if (runsAny('throughput', 'latency')) programs.postgres = await providePostgres(installer);
   const server = new TestServer({ mysqld });
   await server.start();
-  return new Bench(options, server, redisPath);
+  return new Bench(options, server, programs);
 }
 
 async function runScenario(bench: Bench, name: string, stopping: AbortSignal) {
@@ -71,10 +78,22 @@ async function describeMachine(bench: Bench) {
     `Node ${process.versions.node}, MySQL ${server.version} ` +
       `(flush on every commit, binlog ${Number(server.binlog) ? 'on' : 'off'})`,
   );
-  if (bench.redisPath) {
-    const [, redis] = /v=(\S+)/.exec(String(execFileSync(bench.redisPath, ['--version'])))!;
-    const bullmq = readFileSync(new URL('node_modules/bullmq/package.json', import.meta.url));
-    console.log(`Redis ${redis}, BullMQ ${JSON.parse(String(bullmq)).version}`);
+  const { redis, postgres } = bench.programs;
+  if (redis) console.log(`Redis ${programVersion(redis)}, BullMQ ${packageVersion('bullmq')}`);
+  if (postgres) {
+    console.log(
+      `Postgres ${programVersion(postgres)} (flush on every commit), ` +
+        `graphile-worker ${packageVersion('graphile-worker')}`,
+    );
   }
   console.log(`Figures are medians (least to most); --repeats ${options.repeats}.`);
+}
+
+function programVersion(path: string) {
+  return /\d+(\.\d+)+/.exec(String(execFileSync(path, ['--version'])))![0];
+}
+
+function packageVersion(name: string): string {
+  const manifest = new URL(`node_modules/${name}/package.json`, import.meta.url);
+  return JSON.parse(readFileSync(manifest, 'utf8')).version;
 }

@@ -1,7 +1,7 @@
 // A flow for each request: a parent, and a child for each segment. Parents have their own queue,
 // so that the endpoint reads no child's events. Finished jobs are removed at once.
 import { randomUUID } from 'node:crypto';
-import { FlowProducer, type Job, QueueEvents, Worker } from 'bullmq';
+import { FlowProducer, type Job, Queue, QueueEvents, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import type { Submit } from './peer-process.js';
 import work from './work.js';
@@ -12,6 +12,7 @@ const connect = (url: string) => ({ connection: new Redis(url, { maxRetriesPerRe
 
 export async function startApi(url: string): Promise<Submit> {
   const flows = new FlowProducer(connect(url));
+  const queue = new Queue('segments', connect(url));
   const events = new QueueEvents('requests', { ...connect(url), lastEventId: '0' });
   // `waitUntilFinished` would fail for a job that finished, and was removed, before it looked.
   const waiters = new Map();
@@ -21,9 +22,11 @@ export async function startApi(url: string): Promise<Submit> {
   });
   await Promise.all([flows.waitUntilReady(), events.waitUntilReady()]);
 
-  return async ({ segments, params }) => {
+  return async ({ segments, params, deadlineMs, maxWaiting }) => {
+    const startBy = deadlineMs && Date.now() + deadlineMs - params.ms;
+    if (maxWaiting && (await queue.getWaitingCount()) > maxWaiting) return 'refused';
     const jobId = randomUUID();
-    const results = new Promise<string[]>((resolve) => waiters.set(jobId, resolve));
+    const results = new Promise<(string | null)[]>((resolve) => waiters.set(jobId, resolve));
     await flows.add({
       name: 'request',
       queueName: 'requests',
@@ -31,7 +34,7 @@ export async function startApi(url: string): Promise<Submit> {
       children: segments.map((text, index) => ({
         name: 'segment',
         queueName: 'segments',
-        data: { index, text, params },
+        data: { index, text, params, startBy },
         opts: REMOVE,
       })),
     });
@@ -40,9 +43,12 @@ export async function startApi(url: string): Promise<Submit> {
 }
 
 export async function startWorker(url: string, concurrency: number) {
-  const runSegment = async ({ data }: Job) => [data.index, (await work(data)).text];
+  const runSegment = async ({ data }: Job) => {
+    const tooLate = data.startBy && Date.now() > data.startBy;
+    return [data.index, tooLate ? null : (await work(data)).text];
+  };
   const gather = async (job: Job) => {
-    const results: string[] = [];
+    const results: (string | null)[] = [];
     for (const [index, text] of Object.values(await job.getChildrenValues())) results[index] = text;
     return results;
   };

@@ -5,7 +5,7 @@ import type { Fleet } from '../../test/support/fleet.js';
 import type { Environment, FanfoldProcess } from '../../test/support/process.js';
 import { times, until } from '../../test/support/until.js';
 import type { Bench } from '../harness/bench.js';
-import { send } from '../harness/http.js';
+import { exchange, send } from '../harness/http.js';
 import type { Contender, RequestBody } from './contender.js';
 
 interface OpenOptions {
@@ -29,18 +29,34 @@ export const BY_ROLE: Record<string, Environment> = { api: { NODE_OPTIONS: '--v8
 /** One micro for a character in, and two for a character out. */
 const PRICE = { inputMicrosPerMillion: '1000000', outputMicrosPerMillion: '2000000' };
 
+export type Bill = ReturnType<typeof billFor>;
+
+/** `length` is the billed count here: no scenario's text has markup or a surrogate pair. */
+export function billFor(
+  sent: string[] | undefined,
+  answered: { source: string; result: string }[],
+) {
+  let [input, output] = [0, 0];
+  for (const [at, { source, result }] of answered.entries()) {
+    input += (sent?.[at] ?? source).length;
+    output += result.length;
+  }
+  return { input, output, micros: input + 2 * output };
+}
+
 /** Fanfold as shipped, with a process for each role. It adds up what the ledger should bill. */
 export class Fanfold implements Contender {
   name = 'Fanfold';
   api!: FanfoldProcess;
   #key!: string;
-  readonly #owed = { requests: 0, input: 0, output: 0 };
+  readonly #owed = { requests: 0, input: 0, output: 0, micros: 0 };
 
   private constructor(
     private readonly bench: Bench,
     readonly fleet: Fleet,
     private readonly engine: string,
-    private readonly root?: string,
+    /** The checkout that `start` runs, if not this one. */
+    public root?: string,
   ) {}
 
   static async open(bench: Bench, { engine = 'work', settler = true, root }: OpenOptions = {}) {
@@ -66,6 +82,7 @@ export class Fanfold implements Contender {
     // Callers would wait for minutes for a crashed process, and the figures would mean nothing.
     node.failOnCrash();
     if (role === 'api') this.api = node;
+    return node;
   }
 
   /** Replaces the workers. */
@@ -87,13 +104,18 @@ export class Fanfold implements Contender {
     return answer;
   }
 
-  /** `length` is the billed count here: no scenario's text has markup or a surrogate pair. */
+  /** `settled` does not expect a record for it. */
+  attempt(body: RequestBody, api = this.api) {
+    const headers = { authorization: `Bearer ${this.#key}` };
+    return exchange(`${api.url}/v1/requests`, { engine: this.engine, ...body }, headers);
+  }
+
   expectRecord(sent: string[] | undefined, answered: { source: string; result: string }[]) {
+    const { input, output, micros } = billFor(sent, answered);
     this.#owed.requests++;
-    for (const [at, { source, result }] of answered.entries()) {
-      this.#owed.input += (sent?.[at] ?? source).length;
-      this.#owed.output += result.length;
-    }
+    this.#owed.input += input;
+    this.#owed.output += output;
+    this.#owed.micros += micros;
   }
 
   /** Waits for a running settler to empty the work tables, and checks the ledger. */
@@ -106,7 +128,6 @@ export class Fanfold implements Contender {
          SUM(output_characters) + 0e0 AS output, SUM(amount_micros) + 0e0 AS micros
        FROM metering_records`,
     );
-    const { input, output } = this.#owed;
-    assert.deepEqual({ ...ledger }, { ...this.#owed, micros: input + 2 * output });
+    assert.deepEqual({ ...ledger }, this.#owed);
   }
 }

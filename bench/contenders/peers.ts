@@ -1,70 +1,64 @@
 import { spawnSync, type StdioOptions } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, symlinkSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Installer } from '../../src/cli/local/installer.js';
 import { SetupError } from '../../src/platform/settings/env.js';
 import type { Fleet } from '../../test/support/fleet.js';
 import { type Environment, TestProcess } from '../../test/support/process.js';
 import type { Bench } from '../harness/bench.js';
-import { send } from '../harness/http.js';
-import type { MeasuredProcess } from '../harness/usage.js';
-import type { Contender } from './contender.js';
+import { exchange, send } from '../harness/http.js';
+import type { Contender, Store } from './contender.js';
+import { startPostgres } from './postgres.js';
+import { startRedis } from './redis.js';
 
 const PEER_ARGS = [
   ...['--import', import.meta.resolve('tsx/esm')],
   fileURLToPath(new URL('peer-process.ts', import.meta.url)),
 ];
+const SLOTS = 100;
 
-/** Installs BullMQ and Redis if they are missing, and resolves to the path of Redis. */
-export async function providePeers(installer: Installer) {
+/** Installs the packages of bench/package.json if they are missing. */
+export function providePeerPackages() {
   const npm = (args: string[], stdio: StdioOptions) =>
     spawnSync('npm', args, { cwd: new URL('..', import.meta.url), stdio }).status === 0;
   if (!npm(['ls'], 'ignore') && !npm(['ci', '--no-audit', '--no-fund'], ['ignore', 2, 2])) {
     throw new SetupError('"npm ci" failed in bench/.');
   }
-
-  // Debian's redis-server package would start a system service. redis-tools has the same program
-  // as redis-check-rdb, which acts as the server when it is run through a link of that name.
-  const find = () => installer.find(['redis-server', 'redis-check-rdb'])[0];
-  if (!find()) {
-    await installer.installPackages('Redis', { 'apt-get': ['redis-tools'], dnf: ['redis'] });
-  }
-  if (!find()) throw new SetupError('The benchmark needs Redis: sudo apt-get install redis-tools');
-  const link = join(tmpdir(), 'redis-server');
-  symlinkSync(find(), link);
-  return link;
 }
 
-/** BullMQ as durable as Fanfold, BullMQ in memory, and the plain version of Fanfold's design. */
+/** BullMQ as durable as Fanfold, BullMQ in memory, and graphile-worker. */
 export async function openPeers(bench: Bench) {
-  const fleet = await bench.openFleet();
-  const openBullmq = async (name: string, persistence: string) => {
-    const { redis, url } = await startRedis(fleet, bench.redisPath!, persistence);
-    return openPeer(fleet, name, redis, { PEER: 'bullmq', STORE_URL: url });
-  };
-  const plain = { PEER: 'plain', STORE_URL: fleet.db.url };
   return [
-    await openBullmq('BullMQ, appendfsync always', '--appendonly yes --appendfsync always'),
-    await openBullmq('BullMQ, no persistence', '--appendonly no'),
-    await openPeer(fleet, 'Plain MySQL queue', bench.mysqld, plain),
+    await openBullmq(bench),
+    await openBullmq(bench, { durable: false }),
+    await openGraphile(bench),
   ];
+}
+
+export async function openBullmq(bench: Bench, { durable = true, slots = SLOTS } = {}) {
+  const fleet = await bench.openFleet();
+  const redis = await startRedis(fleet, bench.programs.redis!, durable);
+  const name = durable ? 'BullMQ, appendfsync always' : 'BullMQ, no persistence';
+  return openPeer(fleet, name, redis, { PEER: 'bullmq', SLOTS: slots });
+}
+
+async function openGraphile(bench: Bench) {
+  const fleet = await bench.openFleet();
+  const postgres = await startPostgres(fleet, bench.programs.postgres!);
+  // It would otherwise log a line for each job.
+  const env = { PEER: 'graphile', SLOTS, NO_LOG_SUCCESS: 1 };
+  return openPeer(fleet, 'graphile-worker', postgres, env);
 }
 
 async function openPeer(
   fleet: Fleet,
   name: string,
-  store: MeasuredProcess,
+  store: Store,
   env: Environment,
 ): Promise<Contender> {
   const launch = (ROLE: string) => {
-    const settings = { ...env, ROLE, TSX_DISABLE_CACHE: 1 };
+    const settings = { ...env, ROLE, STORE_URL: store.url, TSX_DISABLE_CACHE: 1 };
     return fleet.add(new TestProcess(process.execPath, PEER_ARGS, settings)).failOnCrash();
   };
-  // The API comes first, because the plain queue's API creates the table.
+  // The API comes first, because graphile-worker's API creates the tables.
   const api = launch('api');
   const [, url] = await api.printed(/^ready (.*)\n/m);
   const worker = launch('worker');
@@ -73,24 +67,6 @@ async function openPeer(
     name,
     processes: [store, api, worker],
     submit: async (body) => JSON.parse(String(await send(url, JSON.stringify(body)))),
+    attempt: (body) => exchange(url, body),
   };
-}
-
-async function startRedis(fleet: Fleet, program: string, persistence: string) {
-  const port = await freePort();
-  const args = [
-    ...['--dir', mkdtempSync(join(tmpdir(), 'redis-')), '--save', ''],
-    ...`--bind 127.0.0.1 --port ${port} --maxmemory-policy noeviction ${persistence}`.split(' '),
-  ];
-  const redis = fleet.add(new TestProcess(program, args, { ROLE: 'redis' })).failOnCrash();
-  await redis.printed(/Ready to accept connections/);
-  return { redis, url: `redis://127.0.0.1:${port}` };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }

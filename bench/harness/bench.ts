@@ -11,8 +11,8 @@ export class Bench {
   constructor(
     readonly options: Options,
     readonly server: TestServer,
-    /** Set if a scenario that runs the peers was asked for. */
-    readonly redisPath?: string,
+    /** The paths of the peers' servers, each set if a scenario that needs it was asked for. */
+    readonly programs: { redis?: string; postgres?: string },
   ) {}
 
   get mysqld(): MeasuredProcess {

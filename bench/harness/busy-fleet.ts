@@ -1,10 +1,10 @@
-// The fleet and the requests of the scenarios overload and refusals.
+// The fleet and the requests of the scenarios overload and refusals. curve has its sizes.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '../../test/support/client.js';
 import { Deployment, type Version } from '../contenders/deployment.js';
 import type { Bench } from './bench.js';
 
-const [SLOTS, CALL_MS, SEGMENTS, DEADLINE_MS] = [20, 200, 20, 3000];
+export const [SLOTS, CALL_MS, SEGMENTS, DEADLINE_MS] = [20, 200, 20, 3000];
 
 /** Requests a second, if no slot were ever idle. */
 export const CAPACITY = (SLOTS * 1000) / CALL_MS / SEGMENTS;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { times } from '../../test/support/until.js';
-import type { Contender } from '../contenders/contender.js';
+import type { Answer, Contender } from '../contenders/contender.js';
 import { clock } from '../contenders/work.js';
 import { watchCpu } from './usage.js';
 
@@ -19,14 +19,20 @@ interface LoadOptions {
 
 let sent = 0;
 
-/**
- * Sends segments that each take `ms`, and checks every result. All texts differ, so a result in the
- * wrong place is noticed. Resolves to the time at which each segment began, if `ms` is set.
- */
+/** All texts differ, so a result in the wrong place is noticed. */
+export function newSegments(count: number) {
+  return times(count, () => `segment ${sent++} `.padEnd(CHARACTERS, 'of some text '));
+}
+
+/** Sends segments that each take `ms`, and resolves to what `checkResults` returns. */
 export async function ask(contender: Contender, { ms = 0, count = SEGMENTS } = {}) {
-  const segments = times(count, () => `segment ${sent++} `.padEnd(CHARACTERS, 'of some text '));
-  const answer = await contender.submit({ segments, params: { ms } });
-  assert.equal(answer.segments.length, count);
+  const segments = newSegments(count);
+  return checkResults(segments, await contender.submit({ segments, params: { ms } }), ms);
+}
+
+/** Fails on a wrong result. Returns the time at which each segment began, if `ms` is set. */
+export function checkResults(segments: string[], answer: Answer, ms: number) {
+  assert.equal(answer.segments.length, segments.length);
   return answer.segments.map(({ result }, at) => {
     const [text, beganAt] = String(result).split('@');
     assert.equal(text, segments[at].toUpperCase());

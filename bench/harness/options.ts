@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 
@@ -28,18 +29,20 @@ const PRESSURE = [
   'failover',
   'memory',
 ];
-const ALL = [...USUAL, ...PRESSURE, 'release', 'soak', 'token-limit'];
+const ON_REQUEST = ['curve', 'release', 'upgrade', 'soak', 'token-limit'];
+const ALL = [...USUAL, ...PRESSURE, ...ON_REQUEST];
 
 const USAGE = `Usage: npm run bench -- [scenario...] [options]
 
 Scenarios: ${USUAL.join(' ')}
-           and, only when named, release soak token-limit
+           and, only when named, ${ON_REQUEST.join(' ')}
            ${PRESSURE.join(' ')}
            (pressure names all of the last line)
 
-  --repeats N     measurements of each figure (3)
-  --seconds S     the length of one measurement (5; for overload, 12; for soak, 600)
-  --chart FILE    write the result of throughput as an SVG
+  --repeats N     measurements of each figure (3; for curve, 1)
+  --seconds S     the length of one measurement (5; for overload, 12; for curve, 20; for soak, 600)
+  --records N     the size of the ledger in upgrade (1000000)
+  --chart DIR     write throughput.svg and curve.svg, for those of the two that run
   --cpu-prof DIR  write CPU profiles of Fanfold's processes
 
 Exits with 1 if an answer is wrong or a goal is missed.`;
@@ -53,6 +56,7 @@ function parse() {
     options: {
       repeats: text,
       seconds: text,
+      records: text,
       chart: text,
       'cpu-prof': text,
       help: { type: 'boolean' },
@@ -62,7 +66,7 @@ function parse() {
     console.log(USAGE);
     process.exit(0);
   }
-  const count = (name: 'repeats' | 'seconds', usual: number) => {
+  const count = (name: 'repeats' | 'seconds' | 'records', usual: number) => {
     if (values[name] === undefined) return usual;
     if (/^[1-9]\d*$/.test(values[name])) return Number(values[name]);
     throw new Error(`--${name} must be a whole number from 1, not "${values[name]}".`);
@@ -71,14 +75,22 @@ function parse() {
   const scenarios = named.length > 0 ? named : USUAL;
   const unknown = scenarios.find((name) => !ALL.includes(name));
   if (unknown !== undefined) throw new Error(`There is no scenario "${unknown}".`);
-  if (values.chart && !scenarios.includes('throughput')) {
-    throw new Error('--chart needs the scenario throughput.');
+  if (values.chart !== undefined) {
+    if (!scenarios.includes('throughput') && !scenarios.includes('curve')) {
+      throw new Error('--chart needs the scenario throughput or curve.');
+    }
+    if (!statSync(values.chart, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Error(`--chart must be a folder that exists, not "${values.chart}".`);
+    }
   }
   return {
     scenarios,
     repeats: count('repeats', 3),
     seconds: count('seconds', 5),
     overloadSeconds: count('seconds', 12),
+    curveRepeats: count('repeats', 1),
+    curveSeconds: count('seconds', 20),
+    records: count('records', 1_000_000),
     soakSeconds: count('seconds', 600),
     chart: values.chart && resolve(values.chart),
     cpuProf: values['cpu-prof'] && resolve(values['cpu-prof']),

@@ -1,11 +1,13 @@
 // What processes and the database server use, as seen from outside them.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestDatabase } from '../../test/support/database.js';
 
 export interface MeasuredProcess {
   role: string;
   pid: number;
+  /** For a server that works in child processes. */
+  withChildren?: boolean;
 }
 
 /** Linux reports processor time in hundredths of a second. */
@@ -13,16 +15,40 @@ const TICK_MICROS = 10_000;
 
 const LOAD_GENERATOR = { role: 'load', pid: process.pid };
 
-function cpuMicros({ pid }: MeasuredProcess) {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ').at(-1)!.split(' ');
-  return (Number(fields[11]) + Number(fields[12])) * TICK_MICROS;
+function cpuMicros({ pid, withChildren }: MeasuredProcess) {
+  const own = readStat(pid);
+  if (!withChildren) return own.micros;
+  const children = readdirSync('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((name) => {
+      try {
+        return [readStat(Number(name))];
+      } catch {
+        return []; // It has just ended.
+      }
+    })
+    .filter(({ parent }) => parent === pid);
+  return children.reduce((sum, { micros }) => sum + micros, own.micros + own.endedChildrenMicros);
+}
+
+function readStat(pid: number) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+    .split(') ')
+    .at(-1)!
+    .split(' ')
+    .map(Number);
+  return {
+    parent: fields[1],
+    micros: (fields[11] + fields[12]) * TICK_MICROS,
+    endedChildrenMicros: (fields[13] + fields[14]) * TICK_MICROS,
+  };
 }
 
 /** Returns a function that gives the processor time since now, by role, in µs a segment. */
 export function watchCpu(processes: MeasuredProcess[]) {
   const watched = [...processes, LOAD_GENERATOR];
   const before = watched.map(cpuMicros);
-  return (segments: number) => {
+  return (segments: number): Record<string, number> => {
     const roles: Record<string, number> = {};
     for (const [at, one] of watched.entries()) {
       roles[one.role] = (roles[one.role] ?? 0) + (cpuMicros(one) - before[at]) / segments;

@@ -70,8 +70,8 @@ export default async function apertium(bench: Bench) {
   table(Object.entries(ways).map(([way, ms]) => ({ way, ms, 'speed ÷ bare': speed(ms) })));
   cpuTable([{ name: 'warm, without Apertium itself', runs: warm }]);
   goal(
-    'at least 0.7 × the speed of bare apertium, warm',
-    speed(warmMs) >= 0.7,
+    'at least 0.8 × the speed of bare apertium, warm',
+    speed(warmMs) >= 0.8,
     `${figure(speed(warmMs))} × (cold: ${figure(speed(coldMs))} ×)`,
   );
 }

@@ -41,7 +41,7 @@ const BOOKS = {
 
 export default async function book() {
   console.log('A made-up book is split and assembled, with every word changed.\n');
-  const rows = [];
+  const rows: Record<string, string | number>[] = [];
   for (const [format, make] of Object.entries(BOOKS)) {
     // The small book is repeated more, so that both are timed once the code is compiled.
     const small = await measure(format, make(paragraphsOf(CHARACTERS / 10)), 10 * ROUNDS);
@@ -58,7 +58,7 @@ export default async function book() {
   }
   table(rows);
   const [seconds, megabytes, ratio] = ['time (s)', 'peak memory (MB)', 'ratio'].map((column) =>
-    Math.max(...pluck(rows, column)),
+    Math.max(...pluck(rows, column).map(Number)),
   );
   goal(`A book takes under ${MAX_SECONDS} s`, seconds < MAX_SECONDS, `${figure(seconds)} s`);
   goal(

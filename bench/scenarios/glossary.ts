@@ -42,7 +42,8 @@ export default function glossary() {
     `Its first use on a thread also builds an index, in ${figure(cpuMs(() => findTerms([], options)))} ms.\n`,
   );
 
-  const rows = Object.entries(DOCUMENTS).map(([format, piece]) => {
+  const rows = (['text', 'html', 'markdown'] as const).map((format) => {
+    const piece = DOCUMENTS[format];
     const document = piece.repeat(Math.floor(CHARACTERS / piece.length));
     const sources = () => pluck(split(document, { ...OPTIONS, format }).segments, 'source');
     const terms = findTerms(sources(), options).flatMap((json) => JSON.parse(json ?? '[]')).length;

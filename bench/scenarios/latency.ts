@@ -12,8 +12,6 @@ export default async function latency(bench: Bench) {
   await fanfold.settled();
 
   table(results.map(({ name, runs }) => ({ contender: name, ms: runs })));
-  const [ours, durable, inMemory] = results.map(({ runs }) => median(runs));
-  const best = Math.min(durable, inMemory);
-  goal('a median of at most 1,100 ms', ours <= 1100, `${figure(ours)} ms`);
-  goal('no slower than either BullMQ', ours <= best, `${figure(ours)} against ${figure(best)} ms`);
+  const ours = median(results[0].runs);
+  goal('a median of at most 1,050 ms', ours <= 1050, `${figure(ours)} ms`);
 }

@@ -28,4 +28,12 @@ export default async function release(bench: Bench) {
   const [rate, latency] = [rates, latencies].map(([ours, theirs]) => median(ours) / median(theirs));
   goal("at least 0.9 × the release's throughput", rate >= 0.9, `${figure(rate)} ×`);
   goal("at most 1.1 × the release's latency", latency <= 1.1, `${figure(latency)} ×`);
+  const [ours, theirs] = loads.map(({ runs }) =>
+    median(runs.map(({ cpu }) => cpu.api + cpu.worker)),
+  );
+  goal(
+    "Node's processor time for a segment, API and worker together, is at most half of the release's",
+    ours <= theirs / 2,
+    `${figure(ours / theirs)} × (${figure(ours)} against ${figure(theirs)} µs)`,
+  );
 }

@@ -1,9 +1,7 @@
-import { writeFileSync } from 'node:fs';
-import type { Contender } from '../contenders/contender.js';
 import { Fanfold } from '../contenders/fanfold.js';
 import { openPeers } from '../contenders/peers.js';
 import type { Bench } from '../harness/bench.js';
-import { barChart } from '../harness/chart.js';
+import { barChart, saveChart } from '../harness/chart.js';
 import { inTurns, load } from '../harness/load.js';
 import { cpuTable, figure, goal, median, pluck, table } from '../harness/report.js';
 
@@ -13,11 +11,8 @@ const SETTLED_MS = 3000;
 export default async function throughput(bench: Bench) {
   const { repeats, seconds, chart } = bench.options;
   console.log('No-op segments of 200 characters, 100 a request, 8 callers, 100 slots.\n');
-  const fanfold = await Fanfold.open(bench);
-  const tuned = { name: 'Fanfold, no log writer threads' } as Contender;
-  const results = await inTurns([fanfold, ...(await openPeers(bench)), tuned], repeats, (one) =>
-    one === tuned ? loadWithoutLogWriters(fanfold, { seconds }) : load(one, { seconds }),
-  );
+  const contenders = [await Fanfold.open(bench), ...(await openPeers(bench))];
+  const results = await inTurns(contenders, repeats, (one) => load(one, { seconds }));
 
   const bars = results.map(({ name, runs }) => ({ name, value: median(pluck(runs, 'rate')) }));
   const leads = bars.map(({ value }) => bars[0].value / value);
@@ -30,25 +25,15 @@ export default async function throughput(bench: Bench) {
   );
   cpuTable(results);
 
-  const [, durable, inMemory, plain] = leads;
+  const [, durable, inMemory, graphile] = leads;
   const settledMs = Math.max(...pluck(results[0].runs, 'settledMs'));
-  goal('at least 1.5 × durable BullMQ', durable >= 1.5, `${figure(durable)} ×`);
-  goal('at least 8 × the plain queue', plain >= 8, `${figure(plain)} ×`);
+  goal('at least 1.6 × durable BullMQ', durable >= 1.6, `${figure(durable)} ×`);
+  goal('at least 1.1 × BullMQ without persistence', inMemory >= 1.1, `${figure(inMemory)} ×`);
+  goal('at least 0.6 × graphile-worker (aim: 0.8)', graphile >= 0.6, `${figure(graphile)} ×`);
   goal(
     'the ledger is exact within 3 s of the last answer',
     settledMs <= SETTLED_MS,
     `${figure(settledMs)} ms`,
   );
-  console.log(`aim    level with BullMQ without persistence: ${figure(inMemory)} ×`);
-  if (chart) writeFileSync(chart, barChart('No-op segments a second, through HTTP', bars));
-}
-
-/** Shows what this server setting gains. No goal is judged by it. */
-async function loadWithoutLogWriters(fanfold: Fanfold, options: { seconds: number }) {
-  await fanfold.fleet.db.query('SET GLOBAL innodb_log_writer_threads = OFF');
-  try {
-    return await load(fanfold, options);
-  } finally {
-    await fanfold.fleet.db.query('SET GLOBAL innodb_log_writer_threads = ON');
-  }
+  saveChart(chart, 'throughput', barChart('No-op segments a second, through HTTP', bars));
 }
