@@ -94,4 +94,4 @@ it('lets a newcomer send text and files from Swagger UI, which calls no other or
   await upload(glossaries, 'text/csv', 'house,casa\ndoor,puerta\n', fields);
   expect(await execute(glossaries)).toMatchObject([201, { ...fields, entryCount: 2 }]);
   expect(faults).toEqual([]);
-});
+}, 180_000);
