@@ -1,4 +1,4 @@
-/*! Bundled with Preact: MIT licence, copyright Jason Miller. */
+/*! Bundled with Preact, p-limit and eventsource-parser, each under the MIT licence. */
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/reports.css';

@@ -27,7 +27,7 @@ const COMMON_LANGUAGES =
   );
 
 const NOT_NEEDED: Choice = { options: [['', 'Not needed']], value: '' };
-const TASK: Option = ['', 'No language: a task'];
+const TASK: Option = ['', 'None: a task'];
 
 /** What the form can offer, given what has been chosen so far. */
 export function choicesOf(

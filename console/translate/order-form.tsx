@@ -38,6 +38,9 @@ export function OrderForm({ draft, runs, engines, glossaries, onSent }: Props): 
   const orders = ordersOf(draft, choices);
   const [repeated, setRepeated] = useState<Order[]>([]);
   const skipped = orders.filter((order) => repeated.some((other) => isSameWork(order, other)));
+  const hasPlainText = (files.length > 0 ? files : [fields]).some(
+    ({ format }) => format === 'text',
+  );
   const verb = choices.isTask ? 'Run' : 'Translate';
 
   function submit(event: Event): void {
@@ -121,7 +124,7 @@ export function OrderForm({ draft, runs, engines, glossaries, onSent }: Props): 
           />
         </div>
       </div>
-      {orders.some(({ options }) => options.format === 'text') && (
+      {hasPlainText && (
         <label class="check">
           <input
             type="checkbox"

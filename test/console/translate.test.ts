@@ -131,7 +131,7 @@ describe('text', () => {
     await tab.shows('#run-cost, #whole', 'no price set La casa es roja.');
     expect(JSON.stringify(model.calls[0].messages)).toContain('Be brief.');
 
-    await tab.page.selectOption('#target', { label: 'No language: a task' });
+    await tab.page.selectOption('#target', { label: 'None: a task' });
     await tab.page.getByLabel('Task', { exact: true }).fill('Name the colour.');
     model.answer = () => 'Red';
     await tab.press('Run');
