@@ -1,6 +1,11 @@
 import type { ComponentType } from 'preact';
+import { Customers } from './admin/customers/customers.js';
+import { ListPrices } from './admin/prices/list-prices.js';
+import { Queue } from './admin/queue/queue.js';
+import { Glossaries } from './glossaries/glossaries.js';
 import type { Role } from './shell/session.js';
 import { Translate } from './translate/translate.js';
+import { Usage } from './usage/usage.js';
 
 export interface ViewProps {
   /** What follows the view's own path: `42` in `#customers/42`. Empty if nothing does. */
@@ -18,4 +23,9 @@ export interface View {
 /** In the order of the navigation. The first is the start page. */
 export const VIEWS: [View, ...View[]] = [
   { path: 'translate', title: 'Translate', role: 'customer', Component: Translate },
+  { path: 'glossaries', title: 'Glossaries', role: 'customer', Component: Glossaries },
+  { path: 'usage', title: 'Usage', role: 'customer', Component: Usage },
+  { path: 'customers', title: 'Customers', role: 'operator', Component: Customers },
+  { path: 'prices', title: 'Prices', role: 'operator', Component: ListPrices },
+  { path: 'queue', title: 'Queue', role: 'operator', Component: Queue },
 ];

@@ -51,6 +51,11 @@ export function time(date: Date | string): string {
   return `${utc(date, { timeStyle: 'medium' })} UTC`;
 }
 
+/** Such as "Jan 1, 2027, 09:00:30", in UTC. */
+export function dayAndTime(date: Date | string): string {
+  return utc(date, { dateStyle: 'medium', timeStyle: 'medium' });
+}
+
 export function languageName(tag: string): string {
   try {
     return LANGUAGES.of(tag) ?? tag;

@@ -4,7 +4,7 @@ import { IsBoolean, isISO8601, ValidateIf } from 'class-validator';
 import { Account } from '../database/entities/account.entity.js';
 import { ApiKey } from '../database/entities/api-key.entity.js';
 import { isEngineName } from '../engines/engine.js';
-import { PageQuery } from '../platform/http/paging.js';
+import { OrderedPageQuery } from '../platform/http/paging.js';
 import { Optional } from '../platform/http/parameters.js';
 import { isId, IsText, IsWholeNumber, MustBe } from '../platform/rules.js';
 
@@ -122,7 +122,7 @@ export class OneAccount {
   accountId?: string;
 }
 
-export class AccountPageQuery extends IntersectionType(PageQuery, OneAccount) {}
+export class AccountPageQuery extends IntersectionType(OrderedPageQuery, OneAccount) {}
 
 export class IssuedKey extends ApiKey {
   @ApiProperty({ description: 'Shown this once; only its hash is stored.' })

@@ -43,6 +43,20 @@ export class Tab {
     return this.page.getByRole('button', { name, exact: true }).click();
   }
 
+  /** Presses a button of the open dialog, and waits for the dialog to close. */
+  async confirm(name) {
+    const dialog = this.page.getByRole('dialog');
+    await dialog.getByRole('button', { name, exact: true }).click();
+    await dialog.waitFor({ state: 'detached' });
+  }
+
+  /** Types into fields, by their labels. */
+  async fill(fields) {
+    for (const [label, text] of Object.entries(fields)) {
+      await this.page.getByLabel(label, { exact: true }).fill(text);
+    }
+  }
+
   visit(name) {
     return this.page.getByRole('link', { name, exact: true }).click();
   }

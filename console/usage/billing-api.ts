@@ -1,0 +1,74 @@
+import type { Fanfold, Totals } from '../shared/client.js';
+
+export interface Quota {
+  month: string;
+  monthlyCharacterLimit: number | null;
+  usedCharacters: number;
+  reservedCharacters: number;
+  remainingCharacters: number | null;
+  resetsAt: string;
+}
+
+/** Each rate of a price, what it charges for, and the total that counts that. */
+export const RATES = [
+  ['inputMicrosPerMillion', 'input characters', 'inputCharacters'],
+  ['outputMicrosPerMillion', 'output characters', 'outputCharacters'],
+  ['reusedMicrosPerMillion', 'reused characters', 'reusedCharacters'],
+  ['inputMicrosPerMillionTokens', 'input tokens', 'inputTokens'],
+  ['outputMicrosPerMillionTokens', 'output tokens', 'outputTokens'],
+] as const;
+
+export type Rates = Record<(typeof RATES)[number][0], string>;
+
+export interface Price extends Rates {
+  engine: string;
+  currency: string;
+  unpriced?: boolean;
+}
+
+export interface Adjustment {
+  id: string;
+  amountMicros: string;
+  currency: string;
+  reason: string;
+  createdAt: string;
+}
+
+export interface Statement {
+  lines: (Price & Totals)[];
+  adjustments: Adjustment[];
+  amountMicros: string;
+  currency: string;
+  final: boolean;
+}
+
+/** One account's month. A customer reads their own, and so has no `accountId`. */
+export interface AccountMonth {
+  accountId?: string;
+  /** Such as 2027-01. */
+  month: string;
+}
+
+/** An operator reads through the admin route of the same name. */
+export function pathOf(route: string, accountId?: string): string {
+  return accountId ? `/v1/admin/${route}` : `/v1/${route}`;
+}
+
+export function readQuota(
+  fanfold: Fanfold,
+  signal: AbortSignal,
+  accountId?: string,
+): Promise<Quota> {
+  const path = accountId ? `/v1/admin/accounts/${accountId}/quota` : '/v1/quota';
+  return fanfold.call('GET', path, { signal });
+}
+
+export function addMonths(month: string, months: number): string {
+  const date = new Date(month);
+  date.setUTCMonth(date.getUTCMonth() + months);
+  return date.toISOString().slice(0, 7);
+}
+
+export function periodOf(month: string): { from: string; to: string } {
+  return { from: `${month}-01`, to: `${addMonths(month, 1)}-01` };
+}

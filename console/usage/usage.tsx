@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { Card, Loaded, Page, Tabs } from '../shared/page.js';
+import { Table } from '../shared/table.js';
+import { useData } from '../shared/use-data.js';
+import type { ViewProps } from '../views.js';
+import type { Price } from './billing-api.js';
+import { Billing } from './billing.js';
+import { PriceText } from './price-text.js';
+
+const TABS = { '': 'Activity', statement: 'Statement', prices: 'Your prices' };
+
+export function Usage({ subpath }: ViewProps): VNode {
+  return (
+    <Page title="Usage">
+      <Tabs base="#usage" titles={TABS} current={subpath} />
+      {subpath === 'prices' ? (
+        <OwnPrices />
+      ) : (
+        <Billing part={subpath === 'statement' ? 'statement' : 'activity'} />
+      )}
+    </Page>
+  );
+}
+
+function OwnPrices(): VNode {
+  const prices = useData((fanfold, signal) => fanfold.all<Price>('/v1/prices', { signal }), []);
+  return (
+    <Card
+      title="Your prices"
+      about="A request costs what was in force when it was sent. An engine is free until its price is set."
+    >
+      <Loaded from={prices}>
+        {(rows) => (
+          <Table
+            rows={rows}
+            keyOf={({ engine }) => engine}
+            empty="No engine is on offer yet."
+            columns={[
+              { title: 'Engine', cell: ({ engine }) => engine },
+              { title: 'Price', cell: (price) => <PriceText price={price} /> },
+            ]}
+          />
+        )}
+      </Loaded>
+    </Card>
+  );
+}
