@@ -28,8 +28,8 @@ interface Entry {
 const LOADS = [0.5, 0.8, 1, 1.5, 2, 3];
 /** Time for the queue to settle at a new load. */
 const RAMP_SECONDS = 6;
-/** Leaves a request the time of three calls: one under way, its own, and one to spare. */
-const MAX_WAITING = SLOTS * (DEADLINE_MS / CALL_MS - 3);
+/** The work of half a deadline: enough to keep the slots busy, and to be in time if they lag. */
+const MAX_WAITING = (SLOTS * DEADLINE_MS) / CALL_MS / 2;
 
 const METHOD = `The capacity is ${CAPACITY} requests a second. All contenders get the same random arrivals at the same
 time. An answer is whole if the caller has every result by the deadline. Fanfold has whenBusy: refuse.
