@@ -13,6 +13,7 @@ interface OpenOptions {
   settler?: boolean;
   /** Another built checkout to run. */
   root?: string;
+  env?: Environment;
 }
 
 const SETTINGS = {
@@ -59,8 +60,11 @@ export class Fanfold implements Contender {
     public root?: string,
   ) {}
 
-  static async open(bench: Bench, { engine = 'work', settler = true, root }: OpenOptions = {}) {
-    const fleet = await bench.openFleet({ ...SETTINGS, ENGINES: engine });
+  static async open(
+    bench: Bench,
+    { engine = 'work', settler = true, root, env }: OpenOptions = {},
+  ) {
+    const fleet = await bench.openFleet({ ...SETTINGS, ENGINES: engine, ...env });
     const fanfold = new Fanfold(bench, fleet, engine, root);
     const roles = ['api', 'worker', ...(settler ? ['settler'] : [])];
     await Promise.all(roles.map((role) => fanfold.start(role)));

@@ -13,13 +13,16 @@ export class SteadyCallers {
     `with a deadline of ${DEADLINE_MS / 1000} s and no retries.`;
 
   readonly replies: Reply[] = [];
-  /** Why each request that got no whole and right answer did not. */
-  readonly failures: string[] = [];
+  /** The requests that got no whole and right answer. */
+  readonly failures: { sentAt: number; answeredAt: number; reason: string }[] = [];
   /** What each whole answer should cost, by its id. */
   readonly owed = new Map<string, Bill>();
   readonly #calls: Promise<unknown>[] = [];
   readonly #timer = setInterval(() => {
-    this.#calls.push(this.#call().catch((error) => this.failures.push(String(error))));
+    const sentAt = performance.now();
+    const fail = ({ message }: Error) =>
+      this.failures.push({ sentAt, answeredAt: performance.now(), reason: message });
+    this.#calls.push(this.#call().catch(fail));
   }, 1000 / PER_SECOND);
 
   constructor(

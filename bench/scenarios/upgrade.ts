@@ -22,13 +22,18 @@ const RECORDS_A_DAY = 10_000;
 const PRE_STOP_MS = 5000;
 /** The lock that src/database holds while it migrates. */
 const MIGRATION_LOCK = "CONCAT('fanfold:', LEFT(SHA2(DATABASE(), 256), 32))";
+/** Short enough that both settlers have work, and long enough that a stalled node still answers. */
+const RETENTION_MS = 10_000;
 const WATCH_MS = 10;
 
 export default async function upgrade(bench: Bench) {
   const { records, seconds } = bench.options;
   console.log(`A rolling upgrade from the release, on a ledger of ${figure(records)} records.`);
   console.log(`${SteadyCallers.DESCRIPTION}\n`);
-  const fanfold = await Fanfold.open(bench, { root: await releasedCheckout() });
+  const fanfold = await Fanfold.open(bench, {
+    root: await releasedCheckout(),
+    env: { RETENTION_MS },
+  });
   const { fleet } = fanfold;
   await Promise.all([fanfold.start('api'), fanfold.start('worker')]);
   const owner = await fleet.customer(fanfold.api);
@@ -59,12 +64,20 @@ export default async function upgrade(bench: Bench) {
   const { replies, failures } = callers;
   table(
     steps.map(({ name, from, to }) => {
-      const open = replies.filter(({ sentAt, answeredAt }) => sentAt < to && answeredAt > from);
+      const during = (call: { sentAt: number; answeredAt: number }) =>
+        call.sentAt < to && call.answeredAt > from;
+      const open = replies.filter(during);
       const slowest = open.length > 0 ? Math.max(...open.map(({ ms }) => ms)) : '';
-      return { step: name, ms: to - from, requests: open.length, 'slowest answer, ms': slowest };
+      return {
+        step: name,
+        ms: to - from,
+        answers: open.length,
+        failed: failures.filter(during).length,
+        'slowest answer, ms': slowest,
+      };
     }),
   );
-  for (const failure of failures.slice(0, 10)) console.log(failure);
+  for (const { reason } of failures.slice(0, 10)) console.log(reason);
   goal(
     'no failed or partial request',
     failures.length === 0,
