@@ -12,6 +12,7 @@ import {
 import type {
   Engine,
   Estimate,
+  QuotaReport,
   RequestEvent,
   RequestFields,
   RequestSummary,
@@ -129,6 +130,10 @@ export class Fanfold {
   /** From the UTC day `from` until before `to`, such as 2027-02-01. By default, this month. */
   usage(query: { from?: string; to?: string } = {}, options?: Abortable): Promise<UsageReport> {
     return this.call('GET', '/v1/usage', { query, ...options });
+  }
+
+  quota(options?: Abortable): Promise<QuotaReport> {
+    return this.call('GET', '/v1/quota', options);
   }
 
   /** Any route that answers with JSON. A POST or PATCH is repeated only under an idempotency key. */

@@ -165,6 +165,16 @@ export interface UsageReport extends Totals {
   moreTags: boolean;
 }
 
+export interface QuotaReport {
+  month: string;
+  monthlyCharacterLimit: number | null;
+  usedCharacters: number;
+  /** Held for unfinished work. What is not billed comes back. */
+  reservedCharacters: number;
+  remainingCharacters: number | null;
+  resetsAt: string;
+}
+
 /** The bill for one request. */
 export interface MeteringRecord extends Units {
   requestId: string;

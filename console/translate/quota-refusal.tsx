@@ -3,19 +3,11 @@ import type { QuotaExceededError } from '../shared/client.js';
 import { count, day, plural } from '../shared/format.js';
 import { useData } from '../shared/use-data.js';
 
-interface Quota {
-  usedCharacters: number;
-  reservedCharacters: number;
-  remainingCharacters: number | null;
-}
-
 /** Says why the quota refused a request, and how it stands now. */
 export function QuotaRefusal({ error }: { error: QuotaExceededError }): VNode {
-  const { data } = useData(
-    (fanfold, signal) => fanfold.call<Quota>('GET', '/v1/quota', { signal }),
-    [error],
-    { everyMs: 5000 },
-  );
+  const { data } = useData((fanfold, signal) => fanfold.quota({ signal }), [error], {
+    everyMs: 5000,
+  });
   const [, atLeast = '', needed] = /needs (at least )?(\d+)/.exec(error.message) ?? [];
   return (
     <div id="quota-refusal" role="alert">

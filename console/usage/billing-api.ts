@@ -1,13 +1,4 @@
-import type { Fanfold, Totals } from '../shared/client.js';
-
-export interface Quota {
-  month: string;
-  monthlyCharacterLimit: number | null;
-  usedCharacters: number;
-  reservedCharacters: number;
-  remainingCharacters: number | null;
-  resetsAt: string;
-}
+import type { Fanfold, QuotaReport, Totals } from '../shared/client.js';
 
 /** Each rate of a price, what it charges for, and the total that counts that. */
 export const RATES = [
@@ -58,7 +49,7 @@ export function readQuota(
   fanfold: Fanfold,
   signal: AbortSignal,
   accountId?: string,
-): Promise<Quota> {
+): Promise<QuotaReport> {
   const path = accountId ? `/v1/admin/accounts/${accountId}/quota` : '/v1/quota';
   return fanfold.call('GET', path, { signal });
 }

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
+import type { QuotaReport } from '../shared/client.js';
 import { count, day, plural } from '../shared/format.js';
 import { Card } from '../shared/page.js';
-import type { Quota } from './billing-api.js';
 
-export function QuotaCard({ quota }: { quota: Quota }): VNode {
+export function QuotaCard({ quota }: { quota: QuotaReport }): VNode {
   const { monthlyCharacterLimit: limit, remainingCharacters: left } = quota;
   if (limit === null || left === null) return <Card title="Quota" about="No monthly limit." />;
   const parts = [

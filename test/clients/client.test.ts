@@ -143,6 +143,7 @@ describe('a partial answer', () => {
     const error = await fanfold.submit(fields, { resume: 1 }).catch((error) => error);
     expect(error).toBeInstanceOf(client.QuotaExceededError);
     expect([error.remainingCharacters, error.resetsAt]).toEqual([0, expect.stringMatching(/-01T/)]);
+    expect(await fanfold.quota()).toMatchObject({ usedCharacters: 3, resetsAt: error.resetsAt });
     const file = await fanfold.file(error.requestId, { fallback: 'source' });
     expect(await file.text()).toBe('ONE\ntwo');
   });

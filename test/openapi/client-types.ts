@@ -40,6 +40,7 @@ export type Same = [
 
 /** The client leaves out the fields of these that concern an operator. */
 export type Covered = [
+  Fits<Both<ReplyOf<'/v1/quota'>>, Both<client.QuotaReport>>,
   Fits<Both<ReplyOf<'/v1/usage'>>, Both<client.UsageReport>>,
   Fits<Both<Api['MeteringRecord']>, Both<client.MeteringRecord>>,
 ];

@@ -13,7 +13,8 @@ from fleet import ROOT
 from fanfold import types
 
 SCHEMAS = {"RequestFields": "NewRequest", "ResumeFields": "ResumeOptions", "Engine": "EngineView"}
-SAME = "RequestView SegmentView SegmentError Counts Estimate GlossaryFields GlossaryView Dictionary"
+SAME = """RequestView SegmentView SegmentError Counts Estimate QuotaReport
+GlossaryFields GlossaryView Dictionary"""
 WITHOUT_OPERATORS_FIELDS = ["UsageReport", "MeteringRecord"]
 
 

@@ -19,6 +19,7 @@ def test_resumes_a_partial_answer_only_when_asked_and_bills_only_the_rest(fanfol
 
     whole = fanfold.submit({"text": "Two.\nFlaky 2.", "tag": "second"}, resume=2)
     assert (whole["text"], whole["usage"]["inputCharacters"]) == ("TWO.\nFLAKY 2.", 8)
+    assert fanfold.quota()["usedCharacters"] == 24
     usage = fanfold.usage()
     assert (usage["requests"], usage["inputCharacters"]) == (4, 24)
     assert [(tag["tag"], tag["amountMicros"]) for tag in usage["tags"]] == [("second", "240")]

@@ -53,6 +53,7 @@ class Fanfold(Blocking[Operations]):
     estimate = blocking(Operations.estimate)
     engines = blocking(Operations.engines)
     usage = blocking(Operations.usage)
+    quota = blocking(Operations.quota)
     call = blocking(Operations.call)
     all = blocking(Operations.all)
     download = blocking(Operations.download)

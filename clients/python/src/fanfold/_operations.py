@@ -22,6 +22,7 @@ from .types import (
     Event,
     Fallback,
     Period,
+    QuotaReport,
     RequestFields,
     RequestStatus,
     RequestSummary,
@@ -110,6 +111,9 @@ class Operations:
     async def usage(self, period: Period | None = None) -> UsageReport:
         """From the UTC day `from` until before `to`, such as 2027-02-01. By default, this month."""
         return cast(UsageReport, await self.call("GET", "/v1/usage", query=period))
+
+    async def quota(self) -> QuotaReport:
+        return cast(QuotaReport, await self.call("GET", "/v1/quota"))
 
     async def call(
         self,

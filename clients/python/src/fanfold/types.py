@@ -215,6 +215,16 @@ class UsageReport(Totals, _ReportedPeriod):
     moreTags: bool
 
 
+class QuotaReport(TypedDict):
+    month: str
+    monthlyCharacterLimit: int | None
+    usedCharacters: int
+    reservedCharacters: int
+    """Held for unfinished work. What is not billed comes back."""
+    remainingCharacters: int | None
+    resetsAt: str
+
+
 class MeteringRecord(Units):
     """The bill for one request."""
 
