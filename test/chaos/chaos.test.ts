@@ -60,6 +60,7 @@ describe('npm run chaos', () => {
       'hedges that won': 1,
       'refusals as overloaded': 1,
       resumes: 1,
+      'webhook events': 1,
       'resumes on another engine': 1,
     });
   });

@@ -7,6 +7,7 @@ import { Random } from './random.js';
 import { PRICES } from './settings.js';
 import { RecordingClient } from './recording-client.js';
 import { Regulars } from './regulars.js';
+import { Webhooks } from './webhooks.js';
 
 /** The most that wait for an answer at once, in each size. */
 const CALLERS = 24;
@@ -32,6 +33,7 @@ export class Load {
   ) {
     this.client = new RecordingClient(cluster);
     this.regulars = new Regulars(this.client, seed);
+    this.webhooks = new Webhooks(seed);
   }
 
   get facts() {
@@ -42,6 +44,8 @@ export class Load {
       exchanges: client.exchanges,
       regulars: this.regulars.accounts.map(({ accountId }) => accountId),
       adjustments: this.regulars.adjustments,
+      subscribers: this.webhooks.subscribers,
+      deliveries: this.webhooks.deliveries,
     };
   }
 
@@ -50,6 +54,7 @@ export class Load {
     for (const [engine, price] of Object.entries(PRICES)) {
       await fleet.admin(apiNodes[0]).call('put', `/v1/admin/prices/${engine}`, price).expect(200);
     }
+    await this.webhooks.start();
     for (const quota of [...QUOTAS, ...NEIGHBOURS.map(() => null)]) {
       const monthlyCharacterLimit = quota && Math.ceil(quota * minutes);
       // Their texts never recur, but their results are copied under every fault.
@@ -58,6 +63,8 @@ export class Load {
         monthlyCharacterLimit,
         memoryDays,
       });
+      if (this.accounts.length % 4 > 0)
+        await this.webhooks.subscribe(fleet.admin(apiNodes[0]), accountId);
       this.accounts.push({ id: accountId, monthlyCharacterLimit });
       this.#keys.set(accountId, key);
     }

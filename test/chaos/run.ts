@@ -46,6 +46,7 @@ export async function run({ seed, minutes, marginMs }) {
 
   console.log('Waiting for settlement.');
   const settled = await readAfterSettlement(cluster.fleet.db, load);
+  await awaitDeliveries(cluster.fleet.db);
   await Promise.all(cluster.supervisors.map((supervisor) => supervisor.stop('SIGTERM')));
   const audit = await fanfold(['audit'], { DATABASE_URL: cluster.fleet.db.url });
   await cluster.stopServer('SIGKILL');
@@ -75,6 +76,13 @@ async function untilCovered(seenSoFar) {
     if (lacking(coverageOf(await seenSoFar())).length === 0) return;
     await sleep(1000);
   }
+}
+
+/** It gives up quietly, since the checker names the events that never came. */
+async function awaitDeliveries(db) {
+  const pending = () => db.query("SELECT 1 FROM webhook_events WHERE status = 'pending' LIMIT 1");
+  const giveUpAt = now() + SETTLE_MS;
+  while (now() < giveUpAt && (await pending()).length > 0) await sleep(250);
 }
 
 /** Reads again if anything changed meanwhile: a send that was hung up on may be admitted late. */

@@ -87,12 +87,13 @@ export class SubmissionRunner {
     if (this.first) {
       const body = { deadlineMs, whenBusy, ...(namesEngine && { engine }) };
       const path = `/${this.first.view.id}/resume`;
-      return this.#call(nodeOffset, 'resume', path, { body, headers, hangUpMs });
+      return this.#call(nodeOffset, 'resume', path, { body, headers, hangUpMs, async });
     }
     return this.#call(nodeOffset, 'send', '', {
       body: { segments: sources, engine, deadlineMs, whenBusy, params: { submission: id, texts } },
       headers: { ...headers, ...(keyed && { 'Idempotency-Key': id }) },
       hangUpMs,
+      async,
     });
   }
 
@@ -105,7 +106,7 @@ export class SubmissionRunner {
   }
 
   /** An odd `nodeOffset` goes through the other node. */
-  async #call(nodeOffset, kind, path, options) {
+  async #call(nodeOffset, kind, path, { async, ...options } = {}) {
     const asked = kind === 'resume' ? this.first.view.id : this.requestId;
     const { exchange } = await this.client.call(
       this.firstNode + nodeOffset,
@@ -113,7 +114,7 @@ export class SubmissionRunner {
       `/v1/requests${path}`,
       {
         method: kind === 'read' ? 'get' : 'post',
-        about: { kind, submission: this.submission.id, asked },
+        about: { kind, submission: this.submission.id, asked, async },
         ...options,
       },
     );

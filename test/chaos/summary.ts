@@ -22,6 +22,7 @@ const LEAST = {
   'segments reused in flight': 1,
   'results from the memory': 1,
   adjustments: 1,
+  'webhook events': 5,
   'bystanders beside a flood': 1,
   'bystanders beside bad texts': 1,
 };
@@ -55,6 +56,7 @@ export function summarise(facts, violations, done = coverageOf(facts)) {
     `Hedges        ${counts(/^hedges/)}`,
     `Resumed       ${counts(/^resumes|reused/)}`,
     `Regulars      ${counts(/memory|adjustments/)}`,
+    `Webhooks      ${done['webhook events']} events in ${facts.deliveries.length} deliveries`,
     `Isolation     ${counts(/^bystanders/)}`,
     `Faults        ${tally(faults, ({ role, how }) => `${role} ${how}`)}`,
     `Processes     ${tally(processes, ({ served }) => (served ? 'served' : 'failed to start'))}`,

@@ -10,6 +10,8 @@ const resumed = (facts, index) => exchangeOf(facts, 'r').view.segments[index];
 const refuseBystander = (facts) =>
   set(exchangeOf(facts, 'f'), { status: 503, code: 'unavailable', view: undefined });
 const fault = (role, target, to = 9000) => ({ role, target, how: 'kill', from: 0, to });
+const rewrite = (deliveries, from, to) =>
+  deliveries.forEach((one) => set(one, { body: one.body.replace(from, to) }));
 const settledAfter = (to) => ({ kind: 'repeat', status: 410, code: 'settled', from: 0, to });
 
 /** Adds a regular who pays for a result, takes it from the memory and gets a credit. Then calls `change`. */
@@ -31,6 +33,21 @@ const withRegular = (change) => (facts) => {
 
 /** For each check, the ways of corrupting the clean run that it must notice. */
 const CORRUPTIONS = {
+  'an asynchronous request of an account with a webhook gives one event, and no other does': {
+    none: (f) => set(f, { deliveries: [] }),
+    'never accepted': (f) => f.deliveries.pop(),
+    'none for a resume': (f) => set(exchangeOf(f, 'r'), { async: true }),
+    two: (f) => f.deliveries.push({ ...f.deliveries[1], id: 'b2' }),
+    'for a caller who waited': (f) => set(exchangeOf(f, 'b'), { async: false }),
+    'without a webhook': (f) => set(f, { subscribers: [] }),
+    'another outcome': (f) => rewrite(f.deliveries, 'completed', 'cancelled'),
+  },
+  'a delivery is signed, goes to its own account, has no text and never changes': {
+    'a bad signature': (f) => set(f.deliveries[0], { verified: false }),
+    "another account's": (f) => set(f.deliveries[0], { accountId: 'other' }),
+    text: (f) => rewrite(f.deliveries, '"id"', '"text":"SECRET","id"'),
+    changed: (f) => rewrite([f.deliveries[0]], 'completed', 'active'),
+  },
   'a result from the memory answers that text, and its own account was billed for it': {
     "another account's": withRegular(({ first }) => set(first, { accountId: 'acme' })),
     'never billed': withRegular(({ first }) => set(first, { billedSegments: 0 })),
@@ -218,6 +235,7 @@ const HARMLESS = {
   },
   'a refunded attempt whose number is used again': (f) =>
     f.calls.push({ ...f.calls[0], answer: 'ONE 2, handed back' }),
+  'an event that is accepted twice': (f) => f.deliveries.push(f.deliveries[1]),
   'a regular who uses its memory': withRegular(() => undefined),
   'a request that was settled under a paused node': (f) => f.exchanges.push(settledAfter(3001)),
   'a second resume that joins the first': (f) => f.exchanges.push({ ...exchangeOf(f, 'r') }),

@@ -7,6 +7,7 @@ import { MEMORY } from './memory.js';
 import { RESULTS } from './results.js';
 import { RESUMES } from './resumes.js';
 import { SERVICE } from './service.js';
+import { WEBHOOKS } from './webhooks.js';
 
 /** Each check is named for what must hold, and yields a line for each violation. */
 export const CHECKS = {
@@ -17,6 +18,7 @@ export const CHECKS = {
   ...MEMORY,
   ...ISOLATION,
   ...SERVICE,
+  ...WEBHOOKS,
 };
 
 /** `clean-run.ts` shows the shape of the facts. */

@@ -4,6 +4,7 @@ const price = { inputMicrosPerMillion: '1500000', outputMicrosPerMillion: '25000
  * The facts of a small run that breaks no rule. Submission `a` completes after a takeover; `b`
  * times out with an answer that nobody sees; `c` is refused; the reply to `d` is lost. `e` ends
  * partial, and `r` resumes it on another engine. `f` is the bystander's, and `g` meets an overload.
+ * Only `b` is asynchronous, and its event is refused once.
  */
 export function cleanRun() {
   const submission = (id, ...sources) => ({
@@ -73,6 +74,9 @@ export function cleanRun() {
     record(6, 'F', 1, [1, 4, 4, '7']),
   ];
   const usage = { requests: 6, inputCharacters: 21, outputCharacters: 27, amountMicros: '37' };
+  const data = { id: 'B', accountId: 'acme', status: 'completed' };
+  const body = JSON.stringify({ type: 'request.closed', data });
+  const delivery = (accepted) => ({ id: 'b1', accountId: 'acme', body, verified: true, accepted });
   return {
     rules: {
       prices: { test: price, narrow: price },
@@ -108,7 +112,7 @@ export function cleanRun() {
     exchanges: [
       exchange('send', 'a', 0, { view: viewOfA() }),
       exchange('read', 'a', 500, { asked: 'A', view: viewOfA() }),
-      exchange('send', 'b', 0, { view: viewOfB }),
+      exchange('send', 'b', 0, { view: viewOfB, async: true }),
       exchange('send', 'c', 0, { status: 402, code: 'quota_exceeded' }),
       exchange('send', 'd', 0, { status: null, code: 'broken' }),
       exchange('send', 'e', 0, { view: viewOfE }),
@@ -122,6 +126,8 @@ export function cleanRun() {
     regulars: [],
     adjustments: [],
     statements: [],
+    subscribers: ['acme'],
+    deliveries: [delivery(false), delivery(true)],
     faults: [],
     processes: [
       { name: 'api-1', from: 0, to: 900, served: true, stoppedWith: 'SIGTERM', exit: 0, log: '' },

@@ -2,6 +2,7 @@ import { casesOf, countSuperseded, isSend, shownResults, sum } from './cases.js'
 import { rememberedResults } from './memory.js';
 import { undisturbedSends } from './isolation.js';
 import { overlap } from './service.js';
+import { acceptedEvents } from './webhooks.js';
 
 /** How often each thing that the checks are about really happened in a run. */
 export function coverageOf(facts) {
@@ -43,6 +44,7 @@ export function coverageOf(facts) {
     ),
     'results from the memory': [...rememberedResults(facts)].length,
     adjustments: facts.adjustments.length,
+    'webhook events': acceptedEvents(facts).length,
     'bystanders beside a flood': besideCallsOf('flood'),
     'bystanders beside bad texts': besideCallsOf('bad'),
   };
