@@ -90,18 +90,18 @@ function Figures({
   const { counts, currency, expiresAt } = request;
   const { amountMicros, inputCharacters } = run.bills;
   const done = run.segments.filter((segment) => segment?.status === 'done').length;
+  // A segment's event has no cost, so the bill of an active request would lag behind its grid.
+  const isBilled = request.status !== 'active' || run.isSettled;
+  const cost =
+    isUnpriced && amountMicros === 0n ? 'no price set' : money({ amountMicros, currency });
   const figures = [
     [
       'run-done',
       'Segments done',
       `${count(Math.max(done, counts.done))} of ${count(counts.total)}`,
     ],
-    ['run-characters', 'Characters billed', count(inputCharacters)],
-    [
-      'run-cost',
-      'Cost',
-      isUnpriced && amountMicros === 0n ? 'no price set' : money({ amountMicros, currency }),
-    ],
+    ['run-characters', 'Characters billed', isBilled ? count(inputCharacters) : '–'],
+    ['run-cost', 'Cost', isBilled ? cost : '–'],
     expiresAt
       ? ['run-time', 'Kept until', time(expiresAt)]
       : ['run-time', 'Deadline', time(request.deadlineAt)],

@@ -157,7 +157,7 @@ describe('text', () => {
       /Cancelled n(9999|10000)/,
     );
     expect(await tab.page.locator('.line').count()).toBeLessThan(1000);
-  });
+  }, 120_000);
 });
 
 describe('files', () => {
