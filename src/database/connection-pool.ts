@@ -3,6 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { DataSource, QueryRunner } from 'typeorm';
 import { DatabaseUnavailableError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
+import { Connection } from './connection.js';
 import { prepareSession } from './data-source.js';
 import { classify, describeConnectError, ServerReplacedError } from './errors.js';
 import { SERVER_NAME, Watchdog } from './watchdog.js';
@@ -22,7 +23,7 @@ export class ConnectionPool {
     this.turns = pLimit(settings.databasePoolSize);
   }
 
-  async use<T>(work: (runner: QueryRunner) => Promise<T>, limitMs: number): Promise<T> {
+  async use<T>(work: (db: Connection) => Promise<T>, limitMs: number): Promise<T> {
     this.watchdog.assertAnswering();
     const runner = this.dataSource.createQueryRunner();
     let connection: PoolConnection | undefined;
@@ -39,9 +40,9 @@ export class ConnectionPool {
       connection = connected;
       server = this.serverOf.get(connection) ?? (await this.prepare(runner, connection));
       if (server === this.watchdog.lostServer) throw new ServerReplacedError();
-      return work(runner).catch(async (error: unknown) => {
-        if (runner.isTransactionActive)
-          await runner.rollbackTransaction().catch(() => connected.destroy());
+      const db = new Connection(runner);
+      return work(db).catch(async (error: unknown) => {
+        if (runner.isTransactionActive) await db.rollBack().catch(() => connected.destroy());
         throw error;
       });
     };

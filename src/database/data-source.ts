@@ -22,6 +22,8 @@ export function dataSourceOptions(settings: Settings): DataSourceOptions {
     dateStrings: ['DATE'],
     connectTimeout: 5000,
     trace: false,
+    // For `Pipeline`.
+    multipleStatements: true,
     // `ConnectionPool` keeps to the size. The rest is for logins that hang on a silent server.
     poolSize: 2 * settings.databasePoolSize,
     extra: {

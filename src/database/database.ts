@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { DataSource, type QueryRunner } from 'typeorm';
+import { DataSource } from 'typeorm';
 import { DatabaseUnavailableError } from '../platform/errors.js';
 import { Settings } from '../platform/settings/settings.js';
 import { ConnectionPool } from './connection-pool.js';
-import { Connection } from './connection.js';
+import type { Connection } from './connection.js';
 import { SILENCE_LIMIT_S } from './data-source.js';
 import {
   classify,
@@ -52,19 +52,20 @@ export class Database {
 
   /** Each statement commits by itself, so each must be harmless to repeat. */
   run<T>(work: Work<T>, options: RetryOptions = {}): Promise<T> {
-    return this.retry((runner) => work(new Connection(runner.manager)), options);
+    return this.retry(work, options);
   }
 
   async transaction<T>(work: Work<T>, options: RetryOptions = {}): Promise<T> {
     let committing = false;
     try {
-      return await this.retry(async (runner) => {
+      return await this.retry(async (db) => {
         // The server was replaced during the commit, which its successor may have.
         if (committing) throw new CommitUnknownError();
-        await runner.startTransaction();
-        const result = await work(new Connection(runner.manager));
+        db.begin();
+        const result = await work(db);
         committing = true;
-        await runner.commitTransaction().catch((error: unknown) => {
+        await db.commit().catch((error: unknown) => {
+          this.noteExhaustion(error);
           if (classify(error).kind !== 'conflict') throw new CommitUnknownError();
           committing = false;
           throw error;
@@ -76,8 +77,12 @@ export class Database {
     }
   }
 
+  private noteExhaustion(error: unknown): void {
+    if (isExhaustion(error)) this.exhaustedUntil = performance.now() + EXHAUSTED_FOR_MS;
+  }
+
   private async retry<T>(
-    work: (runner: QueryRunner) => Promise<T>,
+    work: Work<T>,
     { conflictsMs = CONFLICTS_MS, limitMs = OPERATION_LIMIT_MS }: RetryOptions,
   ): Promise<T> {
     const retryUntil = performance.now() + conflictsMs;
@@ -87,7 +92,7 @@ export class Database {
       } catch (error) {
         if (error instanceof ServerReplacedError && performance.now() < retryUntil) continue;
         const fault = classify(error);
-        if (isExhaustion(error)) this.exhaustedUntil = performance.now() + EXHAUSTED_FOR_MS;
+        this.noteExhaustion(error);
         if (fault.kind === 'foreign') throw error;
         if (fault.kind === 'statement') throw new StatementError(fault.code);
         if (fault.kind === 'conflict' && performance.now() >= retryUntil) {

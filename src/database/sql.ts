@@ -1,4 +1,5 @@
-import type { EntityManager, ObjectLiteral, SelectQueryBuilder } from 'typeorm';
+import type { EntityManager, ObjectLiteral, QueryRunner, SelectQueryBuilder } from 'typeorm';
+import { Pipeline, type Statement } from './pipeline.js';
 
 /** The database's clock: the only one that a stored time may come from. */
 export const NOW = 'UTC_TIMESTAMP(3)';
@@ -12,13 +13,23 @@ export function msSince(time: string): string {
   return `TIMESTAMPDIFF(MICROSECOND, ${time}, ${NOW}) DIV 1000`;
 }
 
+/** A builder's SQL. TypeORM can only emit `USE INDEX`, which the optimiser ignores on a small table. */
+export function forceIndex(index: string, select: SelectQueryBuilder<ObjectLiteral>): string {
+  return select.useIndex(index).getQuery().replace('USE INDEX', 'FORCE INDEX');
+}
+
 /** Runs statements with named parameters, such as `:id`. An array becomes a comma list. */
 export class SqlClient {
-  constructor(readonly manager: EntityManager) {}
+  readonly manager: EntityManager;
+  private readonly pipeline: Pipeline;
 
-  query<T>(sql: string, parameters: object = {}): Promise<T> {
-    const { driver } = this.manager.dataSource;
-    return this.manager.query<T>(...driver.escapeQueryWithParameters(sql, parameters));
+  constructor(private readonly runner: QueryRunner) {
+    this.manager = runner.manager;
+    this.pipeline = new Pipeline(runner);
+  }
+
+  query<T>(sql: string, parameters?: object): Promise<T> {
+    return this.pipeline.send(this.statementOf(sql, parameters));
   }
 
   /** Returns how many rows a write matched, changed or not. */
@@ -26,10 +37,41 @@ export class SqlClient {
     return (await this.query<{ affectedRows: number }>(sql, parameters)).affectedRows;
   }
 
-  /** TypeORM can only emit `USE INDEX`, which the optimiser ignores on a small table. */
-  forceIndex<T>(index: string, select: SelectQueryBuilder<ObjectLiteral>): Promise<T[]> {
-    const [sql, parameters] = select.useIndex(index).getQueryAndParameters();
-    return this.manager.query<T[]>(sql.replace('USE INDEX', 'FORCE INDEX'), parameters);
+  /** For a write whose result nobody needs. In a transaction, it goes with the next statement. */
+  async defer(sql: string, parameters?: object): Promise<void> {
+    this.pipeline.defer(this.statementOf(sql, parameters));
+    if (!this.runner.isTransactionActive || this.pipeline.isFull) await this.pipeline.flush();
+  }
+
+  /** As `Promise.all`, for steps that share a round trip. If one fails, the others end first. */
+  async together<T extends unknown[]>(...steps: T): Promise<{ [At in keyof T]: Awaited<T[At]> }> {
+    await Promise.allSettled(steps);
+    return Promise.all(steps);
+  }
+
+  begin(): void {
+    this.inTransaction(true);
+    this.pipeline.defer(['START TRANSACTION', []]);
+  }
+
+  async commit(): Promise<void> {
+    await this.query('COMMIT');
+    this.inTransaction(false);
+  }
+
+  async rollBack(): Promise<void> {
+    this.pipeline.take();
+    await this.query('ROLLBACK');
+    this.inTransaction(false);
+  }
+
+  /** TypeORM refuses a locking read unless it knows of the transaction. */
+  private inTransaction(isTransactionActive: boolean): void {
+    Object.assign(this.runner, { isTransactionActive });
+  }
+
+  private statementOf(sql: string, parameters: object = {}): Statement {
+    return this.manager.dataSource.driver.escapeQueryWithParameters(sql, parameters);
   }
 }
 

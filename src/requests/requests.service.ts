@@ -66,6 +66,7 @@ export class RequestsService {
       const end = await this.waitFor(id, wait, deadline, follower);
       const until = end === 'shutdown' ? Math.min(deadline, performance.now()) : deadline;
       const answer = await retryAfterAdmission(admitted, until, async () => {
+        if (end === 'over') return this.reader.closeAndRead(id);
         if (closesOn(end, admitted, work)) {
           await this.closer.close(id, end === 'hang-up' ? 'cancelled' : 'completed');
         }

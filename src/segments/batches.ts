@@ -1,6 +1,6 @@
 import { isLiveWorker, hasLiveLease } from '../database/conditions.js';
 import { Connection } from '../database/connection.js';
-import { Binds, msSince } from '../database/sql.js';
+import { Binds, forceIndex, msSince } from '../database/sql.js';
 import { Candidate, selectCandidates } from './candidates.js';
 import { countWaiting } from './probe.js';
 import { ClaimFilter, takeoverOf, isExpired, hasAttemptLeft } from './take-over.js';
@@ -62,14 +62,17 @@ async function lockFollowing(
   filter: ClaimFilter,
 ): Promise<Candidate[]> {
   const binds = new Binds();
-  const following = selectCandidates(db, filter.engine)
+  const following = selectCandidates(db)
     .addSelect(msSince('s.finished_at'), 'waitedMs')
     .andWhere(`s.requestId = ${binds.bind(heads[0]?.requestId)}`)
     .andWhere(`s.index > ${binds.bind(Math.max(...heads.map(({ index }) => index)))}`)
-    .andWhere(`(s.status = 'pending' OR ${isExpired('s', filter, binds)})`, binds.values)
+    .andWhere(`(s.status = 'pending' OR ${isExpired('s', filter, binds)})`)
     .orderBy('s.index')
     .limit(limit);
-  const rows = await db.forceIndex<Candidate>('PRIMARY', following);
+  const rows = await db.query<Candidate[]>(forceIndex('PRIMARY', following), {
+    ...binds.values,
+    engine: filter.engine,
+  });
   return rows.filter((row) => hasAttemptLeft(row, filter) && takeoverOf(row, filter) !== 'last');
 }
 

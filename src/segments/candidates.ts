@@ -1,6 +1,7 @@
 import type { SelectQueryBuilder } from 'typeorm';
 import type { Connection } from '../database/connection.js';
 import { Segment } from '../database/entities/segment.entity.js';
+import { forceIndex } from '../database/sql.js';
 import type { SegmentKey } from './segment-group.js';
 
 /** A segment that a claim has locked, and may lease. */
@@ -17,8 +18,8 @@ export interface Candidate extends SegmentKey {
   waitedMs?: string | null;
 }
 
-/** Locks the rows that it reads, and skips those that another claim has locked. */
-export function selectCandidates(db: Connection, engine: string): SelectQueryBuilder<Segment> {
+/** Locks the rows of `:engine` that it reads, and skips those that another claim has locked. */
+export function selectCandidates(db: Connection): SelectQueryBuilder<Segment> {
   return db.manager
     .createQueryBuilder(Segment, 's')
     .select('s.requestId', 'requestId')
@@ -31,10 +32,13 @@ export function selectCandidates(db: Connection, engine: string): SelectQueryBui
     .addSelect('s.deferrals', 'deferrals')
     .addSelect('s.batchLimit', 'batchLimit')
     .addSelect('s.leaseToken', 'leaseToken')
-    .where('s.engine = :engine', { engine })
+    .where('s.engine = :engine')
     .setLock('pessimistic_write')
     .setOnLocked('skip_locked');
 }
+
+/** By limit. Building the statement takes longer than sending it. */
+const pendingSql = new Map<number, string>();
 
 /**
  * Locks pending segments from the head of the queue. Only the limit stops the scan: the server
@@ -46,10 +50,15 @@ export async function lockPending(
   limit: number,
 ): Promise<Candidate[]> {
   if (limit === 0) return [];
-  const pending = selectCandidates(db, engine)
+  const sql = pendingSql.get(limit) ?? forceIndex('queue', selectPending(db, limit));
+  pendingSql.set(limit, sql);
+  return db.query(sql, { engine });
+}
+
+function selectPending(db: Connection, limit: number): SelectQueryBuilder<Segment> {
+  return selectCandidates(db)
     .andWhere("s.status = 'pending'")
     .orderBy('s.leaseUntil')
     .addOrderBy('s.position')
     .limit(limit);
-  return db.forceIndex('queue', pending);
 }

@@ -20,6 +20,8 @@ export interface ClaimOptions extends ClaimFilter {
   leaseMs: number;
   /** How many a probe has just seen pending. Looking for more could mean a long scan for nothing. */
   pending?: number;
+  /** Expired leases are rare, so a busy worker does not look for them in every claim. */
+  skipsExpired?: boolean;
   /** Without it, each call has one segment. */
   batching?: Batching;
   neighbours?: number;
@@ -45,17 +47,21 @@ export interface Claim {
   calls: ClaimedCall[];
   /** Whether the queue held at least as many segments as were asked for. */
   more: boolean;
+  anyExpired: boolean;
   /** Requests found closed or past their deadline. Their other segments are still queued. */
   closedRequestIds: string[];
 }
 
 /** Leases segments in one short transaction. It locks rows of `segments` alone, and never waits. */
 export async function claim(db: Connection, options: ClaimOptions): Promise<Claim> {
-  const expired = await lockExpired(db, options, options.slots);
-  const free = options.slots - expired.length;
-  const pending = await lockPending(db, options.engine, Math.min(free, options.pending ?? free));
-  const candidates = [...expired, ...pending];
-  if (candidates.length === 0) return { calls: [], more: false, closedRequestIds: [] };
+  const { engine, slots, skipsExpired } = options;
+  const [expired, pending] = await db.together(
+    skipsExpired ? [] : lockExpired(db, options, slots),
+    lockPending(db, engine, Math.min(slots, options.pending ?? slots)),
+  );
+  const candidates = [...expired, ...pending].slice(0, slots);
+  const found = { more: candidates.length === slots, anyExpired: expired.length > 0 };
+  if (candidates.length === 0) return { ...found, calls: [], closedRequestIds: [] };
 
   // Without a lock: one on the request would hide it from other claims and block its cancel.
   const open = await db.requests.findOpen(requestIdsOf(candidates));
@@ -69,8 +75,7 @@ export async function claim(db: Connection, options: ClaimOptions): Promise<Clai
   const calls = await lease(db, runnable, open, options);
   await update(db, closed, `status = 'dropped', ${ENDED}`);
   await update(db, spent, `${WORKER_LOST}, ${ENDED}`);
-  const more = candidates.length === options.slots;
-  return { calls, more, closedRequestIds: requestIdsOf(closed) };
+  return { ...found, calls, closedRequestIds: requestIdsOf(closed) };
 }
 
 async function lease(
@@ -128,7 +133,7 @@ async function update(
   if (keys.length === 0) return;
   const group = new SegmentGroup(keys);
   const sql = `UPDATE segments FORCE INDEX (PRIMARY) SET ${set} WHERE ${group.keys()}`;
-  await db.execute(sql, { ...values, ...group.values });
+  await db.defer(sql, { ...values, ...group.values });
 }
 
 function requestIdsOf(segments: SegmentKey[]): string[] {

@@ -5,6 +5,8 @@ import type { SegmentRow } from '../database/repositories/segment.repository.js'
 import type { NewSegment } from '../documents/document.js';
 import { positionOf, type PositionRange } from './positions.js';
 
+type Row = Record<string, unknown>;
+
 /**
  * Adds a request's segments to its engine's queue, in the transaction that stores the request. One
  * from the memory is done already, and takes no position.
@@ -22,38 +24,37 @@ export async function enqueue(
     );
   let queued = 0;
   for (const batch of batchesOf([...segments.entries()], sizeOf)) {
-    const rows = batch.map(([index, segment]) => {
-      const {
+    const rows = batch.map(([index, segment]): Row => {
+      const { item, source, marks, note, terms, memoryKey, characters, remembered } = segment;
+      return {
+        request_id: request.id,
+        index_no: index,
         item,
-        source,
-        marks,
-        note = null,
-        terms = null,
-        memoryKey = null,
-        characters,
-      } = segment;
-      const state = segment.remembered
-        ? ['done', range.firstPosition, 0, characters, segment.remembered.result]
-        : ['pending', positionOf(queued++, range), characters, null, null];
-      return [
-        request.id,
-        index,
-        item,
-        request.engine,
+        engine: request.engine,
         source,
         marks,
         note,
         terms,
-        memoryKey,
-        ...state,
-      ];
+        memory_key: memoryKey,
+        status: remembered ? 'done' : 'pending',
+        place: remembered ? range.firstPosition : positionOf(queued++, range),
+        input_characters: remembered ? 0 : characters,
+        reused_characters: remembered && characters,
+        result: remembered?.result,
+      };
     });
-    await db.execute(
-      `INSERT INTO segments (request_id, index_no, item, engine, source, marks, note, terms,
-         memory_key, status, place, input_characters, reused_characters, result) VALUES :rows`,
-      { rows },
-    );
+    await insert(db, rows);
   }
+}
+
+/** Half of the columns are usually null in every row, and would only have to be parsed. */
+function insert(db: Connection, rows: Row[]): Promise<void> {
+  const columns = Object.keys(rows[0] ?? {}).filter((name) =>
+    rows.some((row) => row[name] != null),
+  );
+  return db.defer(`INSERT INTO segments (${columns.join()}) VALUES :values`, {
+    values: rows.map((row) => columns.map((name) => row[name])),
+  });
 }
 
 /** Copies the remembered results that were too large to read, within the server. Returns how many. */

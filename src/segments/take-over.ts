@@ -1,5 +1,5 @@
 import type { Connection } from '../database/connection.js';
-import { Binds, msSince, NOW } from '../database/sql.js';
+import { Binds, forceIndex, msSince, NOW } from '../database/sql.js';
 import { type Candidate, selectCandidates } from './candidates.js';
 
 /**
@@ -57,12 +57,15 @@ export async function lockExpired(
   limit: number,
 ): Promise<Candidate[]> {
   const binds = new Binds();
-  const expired = selectCandidates(db, filter.engine)
+  const expired = selectCandidates(db)
     .addSelect(msSince('s.finished_at'), 'waitedMs')
-    .andWhere(isExpired('s', filter, binds), binds.values)
+    .andWhere(isExpired('s', filter, binds))
     .orderBy('s.leaseUntil')
     .limit(limit);
-  const rows = await db.forceIndex<Candidate>('queue', expired);
+  const rows = await db.query<Candidate[]>(forceIndex('queue', expired), {
+    ...binds.values,
+    engine: filter.engine,
+  });
   // The stall may have held up this very statement.
   if (filter.stalls?.recent) return rows.filter(({ leaseToken }) => leaseToken === null);
   const last = rows.find((row) => takeoverOf(row, filter) === 'last');

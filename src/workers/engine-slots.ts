@@ -15,6 +15,8 @@ export class EngineSlots {
   busy = 0;
   /** The last claim found all that it asked for, so the next need not probe first. */
   expectWork = false;
+  /** A claim has lately found no expired lease, so until this time the next ones do not look. */
+  seekExpiredAt = 0;
   readonly health = new EngineHealth();
   readonly rate: DrainRate;
   readonly permits: CallPermits;

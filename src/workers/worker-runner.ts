@@ -28,6 +28,8 @@ const TICK_MS = 42;
 /** A caller who has been answered often sends more, so for a moment a worker probes sooner. */
 const EARLY_PROBES_FOR_MS = 200;
 const EARLY_PROBE_MS = 10;
+/** While the queue is never empty, a retry or a takeover starts this much late at most. */
+const SEEK_EXPIRED_MS = 200;
 
 /** Pulls work for the free slots. One claim runs at a time, so at most one can race a cancel. */
 @Injectable()
@@ -91,8 +93,9 @@ export class WorkerRunner {
 
   private wake(): void {
     this.renewing.wake();
-    this.writeBacks.flushSoon();
+    // First, since a slot is idle until its claim is through.
     this.claiming.wake();
+    this.writeBacks.flushSoon();
   }
 
   private async fillSlots(): Promise<boolean> {
@@ -123,16 +126,20 @@ export class WorkerRunner {
       slots.free > 0 ? await slots.permits.reserve(Math.min(slots.free, slots.mostCalls)) : 0;
     if (permitted === 0) return;
     slots.expectWork = false;
-    const { calls, more, closedRequestIds } = await this.queue.claim({
+    // With nothing pending, the probe has seen an expired lease.
+    const skipsExpired = pending !== 0 && performance.now() < slots.seekExpiredAt;
+    const { calls, more, anyExpired, closedRequestIds } = await this.queue.claim({
       ...this.filterOf(slots),
       slots: permitted,
       pending,
+      skipsExpired,
       batching: slots.batchingFor(permitted),
       neighbours: slots.open.neighbours,
       ownerId: PROCESS_NAME,
       leaseMs: this.settings.leaseMs,
     });
     slots.expectWork = more;
+    if (!skipsExpired && !anyExpired) slots.seekExpiredAt = performance.now() + SEEK_EXPIRED_MS;
     metrics.claims.inc({ engine: slots.engine });
     metrics.emptyClaims.inc({ engine: slots.engine }, calls.length === 0 ? 1 : 0);
     for (const id of closedRequestIds) this.closer.sweepSoon(id);

@@ -35,8 +35,16 @@ async function settleAndHold(only) {
 it('leaves a request alone while it is active or within its retention', async () => {
   await core.completed(1, { retentionMs: 60_000 });
   await core.admit(1);
-  expect(await core.settler.run()).toBe(false);
+  await core.settler.run();
   expect(await core.db.count('requests')).toBe(2);
+});
+
+it('goes on at once after a full batch, and waits for its tick after any other', async () => {
+  for (let count = 0; count < 2; count++) {
+    await core.closer.sweep(await core.admit(3000));
+  }
+  expect([await core.settler.run(), await core.settler.run()]).toEqual([true, false]);
+  expect(await core.db.count('requests')).toBe(0);
 });
 
 it('waits for a live lease, and then bills its segment as late', async () => {

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
+import bundle from '../support/bundle.js';
 import { runProgram } from '../support/program.js';
 import { check } from './checker/check.js';
 import { run } from './run.js';
@@ -16,6 +17,8 @@ It runs on a throwaway database server; MYSQLD_PATH picks the program.`;
 const options = readOptions();
 await runProgram(async () => {
   console.log(`Seed ${options.seed}.`);
+  // Restarts from the files would take the processor time that the load needs.
+  if (!process.env.TEST_COMMAND) await bundle();
   const facts = await run(options);
   if (options.factsFile !== undefined) save(facts, options.factsFile);
   const { lines, passed } = summarise(facts, check(facts));

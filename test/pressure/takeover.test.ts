@@ -74,3 +74,12 @@ it('repeats no call after the database stalls for longer than a lease', async ()
   await until(() => fleet.db.count('segments WHERE lease_until > UTC_TIMESTAMP(3)'));
   expect(await finish(id)).toEqual({ done: SEGMENTS, calls: SEGMENTS });
 });
+
+it('retries a segment without waiting for a long queue to end', async () => {
+  await fleet.start('worker', { WORKER_CONCURRENCY: 1 });
+  engine.answer = ({ index, attempt, text }) =>
+    index === 0 && attempt === 1 ? { status: 500 } : sleep(20, text);
+  await customer.enqueue({ segments: times(300, String), deadlineMs: 60_000 });
+  await until(() => engine.calls.some(({ attempt }) => attempt === 2));
+  expect(engine.calls.findIndex(({ attempt }) => attempt === 2)).toBeLessThan(250);
+});

@@ -40,7 +40,7 @@ it('admits, finds and claims a small request without walking a large one that is
   const storing = core.dataSource.createQueryRunner();
   await storing.startTransaction('READ COMMITTED');
   await storing.query('SET wait_timeout = 60');
-  const large = await core.store(new Connection(storing.manager), SEGMENTS, { accountId });
+  const large = await core.store(new Connection(storing), SEGMENTS, { accountId });
 
   expect(await withoutWalking(probe)).toBeUndefined();
   const small = await withoutWalking(() => core.admit(2));

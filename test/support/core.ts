@@ -59,7 +59,7 @@ export class Core {
       maxBacklog: 10_000,
       ...overrides,
     };
-    return (await store(db, draft, PRICE)).id;
+    return (await store(db, draft, async () => PRICE)).id;
   }
 
   async claim(slots, order = {}) {

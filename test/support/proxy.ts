@@ -96,7 +96,10 @@ export class DatabaseProxy {
       const [text, cut] = [chunk.toString('latin1'), this.#plannedCut];
       this.sent.push(text.slice(0, 2000));
       if (this.sent.length > 2000) this.sent.splice(0, 1000);
-      if (cut?.patterns[matched]?.test(text) && ++matched === cut.patterns.length) {
+      const before = matched;
+      // Several statements may come in one chunk.
+      while (cut?.patterns[matched]?.test(text)) matched++;
+      if (matched > before && matched === cut?.patterns.length) {
         this.#plannedCut = undefined;
         server.removeAllListeners('data').once('data', () => server.destroy());
         if (!cut.delivered) server.destroy();

@@ -1,7 +1,7 @@
 import type { Connection } from '../../database/connection.js';
 import { StoredRequest } from '../../database/entities/request.entity.js';
 import type { NewRecord } from '../../database/repositories/metering-record.repository.js';
-import { NOW } from '../../database/sql.js';
+import { forceIndex, NOW } from '../../database/sql.js';
 import { Unit } from '../policy.js';
 
 const BATCH_REQUESTS = 200;
@@ -18,10 +18,13 @@ export type DueRequest = Omit<NewRecord, keyof Sums> & { reservedCharacters: num
 
 /**
  * Locks closed requests whose retention is over, or just request `only`. It skips those that
- * another settler has locked, so no two bill the same one.
+ * another settler has locked, so no two bill the same one. With `more`, the batch is full.
  */
-export async function lockDue(db: Connection, only?: string): Promise<DueRequest[]> {
-  const due = db.manager
+export async function lockDue(
+  db: Connection,
+  only?: string,
+): Promise<{ due: DueRequest[]; more: boolean }> {
+  const select = db.manager
     .createQueryBuilder(StoredRequest, 'r')
     .select('r.id', 'requestId')
     .addSelect('r.status', 'outcome')
@@ -31,11 +34,16 @@ export async function lockDue(db: Connection, only?: string): Promise<DueRequest
     .limit(BATCH_REQUESTS)
     .setLock('pessimistic_write')
     .setOnLocked('skip_locked');
-  for (const field of COPIED) due.addSelect(`r.${field}`, field);
-  if (only) due.andWhere('r.id = :only', { only });
-  const rows = await db.forceIndex<DueRequest>(only ? 'PRIMARY' : 'to_settle', due);
+  for (const field of COPIED) select.addSelect(`r.${field}`, field);
+  if (only) select.andWhere('r.id = :only');
+  const rows = await db.query<DueRequest[]>(forceIndex(only ? 'PRIMARY' : 'to_settle', select), {
+    only,
+  });
   let segments = 0;
-  return rows.filter((row, at) => (segments += row.totalSegments) <= BATCH_SEGMENTS || at === 0);
+  const due = rows.filter(
+    (row, at) => (segments += row.totalSegments) <= BATCH_SEGMENTS || at === 0,
+  );
+  return { due, more: due.length < rows.length || rows.length === BATCH_REQUESTS };
 }
 
 const COPIED: (keyof DueRequest & keyof StoredRequest)[] = [

@@ -30,15 +30,18 @@ export class SettlementBatch {
     return this.task.stop();
   }
 
-  /** Settles one batch, or just request `only`. Returns whether anything was due. */
+  /**
+   * Settles one batch, or just request `only`. Returns whether it was full. Otherwise the next waits
+   * for the tick: a batch of two requests costs nearly as much as one of fifty.
+   */
   async run(only?: string): Promise<boolean> {
     let ids: string[] = [];
-    let summed = false;
+    let [summed, full] = [false, false];
     try {
       const settled = await this.database.transaction(
         async (db) => {
-          const due = await lockDue(db, only);
-          ids = idsOf(due);
+          const { due, more } = await lockDue(db, only);
+          [ids, full] = [idsOf(due), more];
           const bills = await bill(db, due);
           await rememberAtSettlement(
             db,
@@ -60,7 +63,7 @@ export class SettlementBatch {
       if (only === undefined) for (const id of ids) await this.run(id);
       else await this.setAside(only, error);
     }
-    return ids.length > 0;
+    return full;
   }
 
   /** The cause shows in the admin's list of requests, and the request is tried again later. */

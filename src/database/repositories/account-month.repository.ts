@@ -32,7 +32,7 @@ export class AccountMonthRepository extends Repository {
 
   /** Counts one request and its characters. The row stays locked until commit. */
   async addRequest(accountId: string, month: string, characters: number): Promise<void> {
-    await this.sql.execute(
+    await this.sql.defer(
       `INSERT INTO account_months (account_id, month, characters, minute_started_at, minute_requests)
        VALUES (:accountId, :month, :characters, ${NOW}, 1)
        ON DUPLICATE KEY UPDATE characters = characters + :characters,

@@ -6,7 +6,7 @@ type Key = Pick<IdempotencyKey, 'accountId' | 'keyHash'>;
 export class IdempotencyKeyRepository extends Repository {
   /** Takes the key if it is free. A simultaneous send waits here for the first. */
   async take({ accountId, keyHash }: Key, requestId: string): Promise<void> {
-    await this.sql.execute(
+    await this.sql.defer(
       `INSERT INTO idempotency_keys (account_id, key_hash, request_id)
        VALUES (:accountId, :keyHash, :requestId) ON DUPLICATE KEY UPDATE request_id = request_id`,
       { accountId, keyHash, requestId },

@@ -2,6 +2,7 @@ import type { Page, PageQuery } from '../../platform/http/paging.js';
 import { isOver } from '../conditions.js';
 import type { Reservation } from '../entities/account-month.entity.js';
 import { type Policy, type RequestStatus, StoredRequest } from '../entities/request.entity.js';
+import { EntitySql } from '../entity-sql.js';
 import { reasonForTimeout } from '../reason.js';
 import { Binds, fromNow, msSince, NOW, Repository } from '../sql.js';
 import { pageByCreation } from './page-by-creation.js';
@@ -44,10 +45,16 @@ type LockedBorrower = Borrower &
   Omit<Reservation, 'characters'> & { open: boolean; resumedBy: string | null };
 
 const ACTIVE = "requests FORCE INDEX (unswept) WHERE swept = 0 AND status = 'active'";
+const CLOSED = `closed_at = LEAST(${NOW}, deadline_at),
+  expires_at = ${fromNow('retention_ms')}, settle_at = ${fromNow('retention_ms')}`;
+const ALL_DONE = `NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
+  WHERE s.request_id = r.id AND s.status <> 'done')`;
 
 export class RequestRepository extends Repository {
   async insert(request: StoredRequest): Promise<void> {
-    await this.sql.manager.insert(StoredRequest, request);
+    const { columnNames } = this.entity;
+    const values = this.entity.valuesOf(request);
+    await this.sql.defer(`INSERT INTO requests (${columnNames}) VALUES (:values)`, { values });
   }
 
   get(id: string): Promise<StoredRequest> {
@@ -55,16 +62,17 @@ export class RequestRepository extends Repository {
   }
 
   async find(
-    where: Scope & { id: string },
+    { id, accountId, policy, fileKey }: Scope & { id: string },
     withLayout: boolean,
   ): Promise<{ request?: StoredRequest; over: boolean }> {
-    const { entities, raw } = await this.sql.manager
-      .createQueryBuilder(StoredRequest, 'r')
-      .addSelect(withLayout ? ['r.layout', 'r.params', 'r.guidance'] : [])
-      .addSelect(isOver('r'), 'is_over')
-      .where(where)
-      .getRawAndEntities<{ is_over: unknown }>();
-    return { request: entities[0], over: Number(raw[0]?.is_over) === 1 };
+    const columns = this.entity.selectList(withLayout ? ['layout', 'params', 'guidance'] : []);
+    const [row] = await this.sql.query<{ isOver: unknown }[]>(
+      `SELECT ${columns}, ${isOver('r')} AS isOver FROM requests r WHERE id = :id
+         AND (:accountId IS NULL OR account_id = :accountId)
+         AND (:policy IS NULL OR policy = :policy) AND (:fileKey IS NULL OR file_key = :fileKey)`,
+      { id, accountId, policy, fileKey },
+    );
+    return { request: row && this.entity.hydrate(row), over: Number(row?.isOver) === 1 };
   }
 
   async findToJoin(id: string): Promise<Joinable | undefined> {
@@ -152,18 +160,24 @@ export class RequestRepository extends Repository {
    */
   async close(id: string, outcome: 'completed' | 'cancelled', notifies = false): Promise<boolean> {
     const matched = await this.sql.execute(
-      `UPDATE requests r SET
-         status = IF(deadline_at <= ${NOW}, 'completed', :outcome),
-         closed_at = LEAST(${NOW}, deadline_at),
-         expires_at = ${fromNow('retention_ms')},
-         settle_at = ${fromNow('retention_ms')},
-         swept = NOT EXISTS (SELECT 1 FROM segments s FORCE INDEX (PRIMARY)
-                             WHERE s.request_id = r.id AND s.status <> 'done'),
-         reason = IF(swept, NULL, ${reasonForTimeout('r')})
+      `UPDATE requests r SET ${CLOSED}, status = IF(deadline_at <= ${NOW}, 'completed', :outcome),
+         swept = ${ALL_DONE}, reason = IF(swept, NULL, ${reasonForTimeout('r')})
        WHERE id = :id AND status = 'active' AND notifies = :notifies`,
       { id, outcome, notifies },
     );
     return matched > 0;
+  }
+
+  /**
+   * The usual close, without the subqueries that find the reason for a partial one. The IF keeps the
+   * optimiser from making a join of its subquery.
+   */
+  async closeIfDone(id: string): Promise<void> {
+    await this.sql.execute(
+      `UPDATE requests r SET ${CLOSED}, status = 'completed', swept = TRUE
+       WHERE id = :id AND status = 'active' AND NOT notifies AND IF(${ALL_DONE}, TRUE, FALSE)`,
+      { id },
+    );
   }
 
   /** The quota that a closed request holds, unless it is swept already. */
@@ -255,6 +269,10 @@ export class RequestRepository extends Repository {
        STRAIGHT_JOIN requests r FORCE INDEX (PRIMARY) ON r.id = ids.id`,
       binds.values,
     );
+  }
+
+  private get entity(): EntitySql<StoredRequest> {
+    return new EntitySql(this.sql.manager.dataSource, StoredRequest);
   }
 
   private update(ids: string[], assignments: string, parameters?: object): Promise<number> {

@@ -58,9 +58,10 @@ class ModuleEngine implements Engine {
     return new Promise((resolve, reject) => {
       const onAbort = (): void => reject(aborted());
       signal.addEventListener('abort', onAbort);
-      callModule({ url: this.url, call }, signal)
-        .finally(() => signal.removeEventListener('abort', onAbort))
-        .then(resolve, reject);
+      callModule({ url: this.url, call }, signal).then((outcome) => {
+        signal.removeEventListener('abort', onAbort);
+        resolve(outcome);
+      }, reject);
     });
   }
 

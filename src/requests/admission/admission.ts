@@ -132,10 +132,12 @@ export class Admission {
     return Math.min(retentionMs + Math.max(waitMs, 0), MAX_TIMER_MS);
   }
 
-  private async store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
-    const price = await this.prices.current(db, draft.accountId, draft.plan.engine.name);
-    // What a resume takes over has been paid for.
-    return store(db, draft, draft.remainder ? { ...price, reusedMicrosPerMillion: '0' } : price);
+  private store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
+    return store(db, draft, async () => {
+      const price = await this.prices.current(db, draft.accountId, draft.plan.engine.name);
+      // What a resume takes over has been paid for.
+      return draft.remainder ? { ...price, reusedMicrosPerMillion: '0' } : price;
+    });
   }
 
   private commitInTime(draft: Draft, segments: number, write: Write): Promise<AdmittedRequest> {

@@ -34,20 +34,27 @@ export interface Draft extends Caller, Terms {
  * twice: first without a lock, so that a refusal is quick, and last under the account's lock, so
  * that they hold across nodes and a large insert keeps nobody waiting.
  */
-export async function store(db: Connection, draft: Draft, price: Priced): Promise<AdmittedRequest> {
+export async function store(
+  db: Connection,
+  draft: Draft,
+  readPrice: () => Promise<Priced>,
+): Promise<AdmittedRequest> {
   const { id, accountId, plan, remainder, deadline, timeAllowedMs } = draft;
   const engine = plan.engine.name;
   const toRun = plan.segments.filter(({ remembered }) => !remembered);
   const unread = plan.segments.filter(({ remembered }) => remembered?.result === null).length;
   const characters = remainder?.characters ?? charactersOf(toRun);
-  const reservation = await checkQuota(db, accountId, characters);
-
-  const active = await db.requests.listActive(accountId);
+  const [reservation, price, active, head] = await db.together(
+    checkQuota(db, accountId, characters),
+    readPrice(),
+    db.requests.listActive(accountId),
+    headOfQueue(db, engine),
+  );
   assertBacklog(active.length + 1, draft.maxBacklog);
   const onEngine = active.filter((other) => other.engine === engine);
   const queued = remainder?.unfinished ?? toRun.length;
   const row = rowOf(draft);
-  const range = findRange(queued, await headOfQueue(db, engine), onEngine, row.totalSegments);
+  const range = findRange(queued, head, onEngine, row.totalSegments);
   if (draft.whenBusy === 'refuse')
     await assertNotOverloaded(db, plan.engine, { ...range, accountId, deadline, timeAllowedMs });
 

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
+import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
 import type { RequestStatus, StoredRequest } from '../../database/entities/request.entity.js';
 import type { Scope } from '../../database/repositories/request.repository.js';
-import type { Tally } from '../../database/repositories/segment.repository.js';
+import type { SegmentRow, Tally } from '../../database/repositories/segment.repository.js';
 import { TextThreads } from '../../documents/threads/text-threads.js';
 import { DomainError } from '../../platform/errors.js';
 import type { Page, PageQuery } from '../../platform/http/paging.js';
@@ -26,15 +27,16 @@ export class RequestReader {
 
   async read(scope: Scope, id: string): Promise<Answer> {
     const request = await this.find(scope, id, true);
-    const rows = await this.database.run(async (db) => {
-      const listed = await db.segments.list(id);
-      return omittedBytes(listed) > READ_AT_ONCE_BYTES
-        ? listed
-        : db.segments.withResults(id, listed);
-    });
-    if (rows.length < request.totalSegments) throw await this.gone(scope, id);
-    this.sweepIfNeeded(request);
-    return this.answerOf({ request, rows });
+    return this.answerFrom(scope, request, await this.database.run((db) => listRows(db, id)));
+  }
+
+  /** For a request that is known to be over. If it is all done, one round trip closes and reads it. */
+  async closeAndRead(id: string): Promise<Answer> {
+    const [, { request }, rows] = await this.database.run((db) =>
+      db.together(db.requests.closeIfDone(id), db.requests.find({ id }, true), listRows(db, id)),
+    );
+    const closed = request?.status === 'completed' ? request : await this.find({}, id, true);
+    return this.answerFrom({}, closed, rows);
   }
 
   answerOf(snapshot: RequestSnapshot): Answer {
@@ -79,6 +81,16 @@ export class RequestReader {
     return this.find(scope, id, withLayout);
   }
 
+  private async answerFrom(
+    scope: Scope,
+    request: StoredRequest,
+    rows: SegmentRow[],
+  ): Promise<Answer> {
+    if (rows.length < request.totalSegments) throw await this.gone(scope, request.id);
+    this.sweepIfNeeded(request);
+    return this.answerOf({ request, rows });
+  }
+
   private sweepIfNeeded({ id, status, swept }: StoredRequest): void {
     if (status !== 'active' && !swept) this.closer.sweepSoon(id);
   }
@@ -91,4 +103,9 @@ export class RequestReader {
       (policy !== undefined && record.policy !== policy);
     return hidden ? new DomainError('not_found', `There is no request ${id}.`) : settled(record);
   }
+}
+
+async function listRows(db: Connection, id: string): Promise<SegmentRow[]> {
+  const rows = await db.segments.list(id);
+  return omittedBytes(rows) > READ_AT_ONCE_BYTES ? rows : db.segments.withResults(id, rows);
 }

@@ -1,4 +1,4 @@
-import { amountOf } from '../../billing/policy.js';
+import { amountOf, UNITS } from '../../billing/policy.js';
 import type { StoredRequest } from '../../database/entities/request.entity.js';
 import type { SegmentState } from '../../database/entities/segment.entity.js';
 import type { SegmentRow, Tally } from '../../database/repositories/segment.repository.js';
@@ -26,26 +26,21 @@ function statusOf(state: SegmentState, request: Closure): SegmentStatus {
 }
 
 export function summaryOf(request: StoredRequest, tallies: Tally[]): RequestSummary {
-  const sum = (status: SegmentStatus, field: Exclude<keyof Tally, 'status'> = 'segments'): number =>
-    tallies.reduce(
-      (n, tally) => n + (statusOf(tally.status, request) === status ? tally[field] : 0),
-      0,
-    );
-  const { id, status, engine, sourceLang, targetLang, createdAt, deadlineAt, expiresAt } = request;
-  const counts = {
-    total: request.totalSegments,
-    done: sum('done'),
-    failed: sum('failed'),
-    timedOut: sum('timed_out'),
-    cancelled: sum('cancelled'),
-  };
+  const counts = { total: request.totalSegments, done: 0, failed: 0, timedOut: 0, cancelled: 0 };
   const usage = {
-    inputCharacters: sum('done', 'inputCharacters'),
-    outputCharacters: sum('done', 'outputCharacters'),
-    reusedCharacters: sum('done', 'reusedCharacters'),
-    inputTokens: sum('done', 'inputTokens'),
-    outputTokens: sum('done', 'outputTokens'),
+    inputCharacters: 0,
+    outputCharacters: 0,
+    reusedCharacters: 0,
+    inputTokens: 0,
+    outputTokens: 0,
   };
+  for (const tally of tallies) {
+    const shown = statusOf(tally.status, request);
+    if (shown === 'pending' || shown === 'processing') continue;
+    counts[shown === 'timed_out' ? 'timedOut' : shown] += tally.segments;
+    if (shown === 'done') for (const unit of UNITS) usage[unit] += tally[unit];
+  }
+  const { id, status, engine, sourceLang, targetLang, createdAt, deadlineAt, expiresAt } = request;
   return {
     id,
     status,
@@ -105,5 +100,15 @@ export function segmentViewOf(row: SegmentRow, request: Closure): SegmentView {
 }
 
 export function tallyOf(row: SegmentRow): Tally {
-  return { ...row, segments: 1, reusedCharacters: row.reusedCharacters ?? 0 };
+  const { status, inputCharacters, outputCharacters, inputTokens, outputTokens } = row;
+  const reusedCharacters = row.reusedCharacters ?? 0;
+  return {
+    status,
+    segments: 1,
+    inputCharacters,
+    outputCharacters,
+    reusedCharacters,
+    inputTokens,
+    outputTokens,
+  };
 }

@@ -7,8 +7,8 @@ import { SerialTask } from '../../platform/serial-task.js';
 import { BorrowedSegments } from '../closing/borrowed-segments.js';
 import { pagesOf } from '../reading/pages.js';
 
-/** The interval grows with the wait, so polling adds at most 2% to a request's time, or 10 ms. */
-const SHARE_OF_AGE = 1 / 64;
+/** The interval grows with the wait, so polling adds at most 1% to a request's time, or 10 ms. */
+const SHARE_OF_AGE = 1 / 100;
 const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 500;
 const POLL_LIMIT_MS = 5000;
