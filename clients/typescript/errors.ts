@@ -79,7 +79,7 @@ export class SettledError extends ApiError {
   }
 }
 
-/** The server was still busy when the client had waited long enough. Nothing is stored. */
+/** The server was still busy when the client had waited long enough. */
 export class BusyError extends ApiError {
   override name = 'BusyError';
 }

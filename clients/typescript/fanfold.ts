@@ -61,7 +61,7 @@ export class Fanfold {
     options: Omit<SubmitOptions, 'resume'> = {},
   ): Promise<RequestView> {
     const call = { ...submitCall(fields, options), headers: { Prefer: 'respond-async' } };
-    return this.#http.json<RequestView>(call).catch((error) => rethrow(error, call));
+    return this.#http.json<RequestView>(call).catch((error: unknown) => rethrow(error, call));
   }
 
   /** Runs what a partial request lacks, as a new request that bills only that. */
@@ -185,7 +185,10 @@ export class Fanfold {
       for (let call = first, resumes = 0, done = new Set<number>(); ; resumes++) {
         const request = yield* follow(this.#http, call, done);
         id = request.id;
-        if (!needsResume(request, resumes, options)) return yield { type: 'result', request };
+        if (!needsResume(request, resumes, options)) {
+          yield { type: 'result', request };
+          return;
+        }
         call = resumeCall(id, fields, options);
       }
     } catch (error) {

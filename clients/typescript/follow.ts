@@ -1,5 +1,5 @@
 import { ConnectionError, errorOf, FanfoldError, type Problem } from './errors.js';
-import type { Call, Http } from './http.js';
+import { type Call, type Http, parseJson } from './http.js';
 import type { RequestEvent, RequestSummary, RequestView, SegmentView } from './types.js';
 
 export function requestPath(id: string, action = ''): string {
@@ -23,17 +23,17 @@ export async function* follow(
     try {
       const call: Call = id ? { method: 'GET', path: requestPath(id), signal } : first;
       for await (const { event, data } of http.events(call)) {
-        if (event === 'error') throw errorOf(JSON.parse(data) as Problem);
-        if (event === 'result') return JSON.parse(data) as RequestView;
+        if (event === 'error') throw errorOf(parseJson(data) as Problem);
+        if (event === 'result') return parseJson(data) as RequestView;
         if (event === undefined) retry.reset();
         if (event === 'request' && id === undefined) {
-          const request = JSON.parse(data) as RequestSummary;
+          const request = parseJson(data) as RequestSummary;
           id = request.id;
           retry.reset();
           yield { type: 'request', request };
         }
         if (event === 'segment') {
-          const segment = JSON.parse(data) as SegmentView;
+          const segment = parseJson(data) as SegmentView;
           if (seen.has(segment.index)) continue;
           seen.add(segment.index);
           if (segment.status === 'done') done.add(segment.index);

@@ -1,6 +1,6 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { type Chunks, Connection } from './connection.js';
-import { type ApiError, errorOf, type Problem } from './errors.js';
+import { type ApiError, ConnectionError, errorOf, type Problem } from './errors.js';
 import { Retry, type RetryOptions } from './retry.js';
 import type { FileInput, Page } from './types.js';
 
@@ -60,13 +60,19 @@ export class Http {
   }
 
   /** Resolves to undefined for a reply without a body. */
-  async json<T>(call: Call): Promise<T> {
-    const body = await this.#withRetries(call, JSON_TYPE);
-    return (body.size === 0 ? undefined : JSON.parse(await body.text())) as T;
+  json<T>(call: Call): Promise<T> {
+    return this.#withRetries(call, async () => {
+      const { type, chunks } = await this.#send(call, JSON_TYPE);
+      const text = await (await blobOf(chunks, type)).text();
+      return (type.startsWith(JSON_TYPE) ? parseJson(text) : undefined) as T;
+    });
   }
 
   blob(call: Call): Promise<Blob> {
-    return this.#withRetries(call);
+    return this.#withRetries(call, async () => {
+      const { type, chunks } = await this.#send(call);
+      return blobOf(chunks, type);
+    });
   }
 
   /** Every item of a paged list. */
@@ -104,12 +110,11 @@ export class Http {
     return new Retry(this.#options, signal);
   }
 
-  async #withRetries(call: Call, accept?: string): Promise<Blob> {
+  async #withRetries<T>(call: Call, attempt: () => Promise<T>): Promise<T> {
     const { method, idempotencyKey, repeatable = !['POST', 'PATCH'].includes(method) } = call;
     for (const retry = this.retry(call.signal); ;) {
       try {
-        const { type, chunks } = await this.#send(call, accept);
-        return await blobOf(chunks, type);
+        return await attempt();
       } catch (error) {
         await retry.after(error, repeatable || idempotencyKey !== undefined);
       }
@@ -142,8 +147,17 @@ export class Http {
     const text = await (await blobOf(chunks, type)).text();
     const retryAfterMs = Number(response.headers.get('Retry-After')) * 1000 || undefined;
     throw type.startsWith('application/problem+json')
-      ? errorOf(JSON.parse(text) as Problem, retryAfterMs)
+      ? errorOf(parseJson(text) as Problem, retryAfterMs)
       : unexpectedReply(this.#url, status, retryAfterMs);
+  }
+}
+
+/** A proxy may end an answer cleanly although its server broke off. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new ConnectionError('The answer broke off.', { cause });
   }
 }
 
@@ -174,7 +188,8 @@ export function contentOf(fields: object, fileType: string): Pick<Call, 'body' |
     throw new TypeError("file must be a Blob or a Uint8Array, with the file's content.");
   }
   const type = charset ? `${fileType}; charset=${charset}` : fileType;
-  return { body: new Blob([file as Blob], { type }), query: others };
+  const part = file as Blob | Uint8Array<ArrayBuffer>;
+  return { body: new Blob([part], { type }), query: others };
 }
 
 function queryString(query: object = {}): string {
@@ -184,5 +199,5 @@ function queryString(query: object = {}): string {
     const values = Array.isArray(value) ? [...(value as unknown[]), ''] : [value];
     return values.map((one) => [name, typeof one === 'string' ? one : JSON.stringify(one)]);
   });
-  return pairs.length > 0 ? `?${new URLSearchParams(pairs as [string, string][])}` : '';
+  return pairs.length > 0 ? `?${new URLSearchParams(pairs as [string, string][]).toString()}` : '';
 }

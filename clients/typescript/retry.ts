@@ -21,6 +21,8 @@ export class Retry {
   readonly #options: RetryOptions;
   readonly #signal: AbortSignal | undefined;
   #failures = 0;
+  /** Waits of our own choice. Each doubles the next. */
+  #backoffs = 0;
   #waitedMs = 0;
 
   constructor(options: RetryOptions, signal?: AbortSignal) {
@@ -36,7 +38,8 @@ export class Retry {
       if (!repeatable || !mayPass(error) || this.#failures++ >= retries) throw error;
     }
     const toldMs = error instanceof ApiError ? (error.retryAfterMs ?? 0) : 0;
-    const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (this.#failures - 1), MAX_BACKOFF_MS);
+    const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** this.#backoffs, MAX_BACKOFF_MS);
+    if (!(error instanceof BusyError && toldMs > 0)) this.#backoffs++;
     // Callers who were refused together should not come back together.
     const waitMs = Math.max(toldMs, backoffMs) * (1 + Math.random() / 4);
     this.#waitedMs += waitMs;
@@ -47,7 +50,7 @@ export class Retry {
 
   /** The call has got further, so its earlier failures no longer count. */
   reset(): void {
-    this.#failures = this.#waitedMs = 0;
+    this.#failures = this.#backoffs = this.#waitedMs = 0;
   }
 }
 

@@ -57,6 +57,9 @@ export class Run extends Store {
   cancelling = false;
   private readonly fanfold: Fanfold;
   private current = new AbortController();
+  /** Until then it waits to try again. With `inDoubt`, an earlier try may have been stored. */
+  private nextTryAt = 0;
+  private inDoubt = false;
   private redraw: number | undefined;
 
   constructor(
@@ -70,7 +73,9 @@ export class Run extends Store {
     this.order = saved.order;
     this.request = saved.request;
     this.bills = new Bills(saved.bills);
-    this.fanfold = session.connect({ onRetry: ({ error }) => this.noteDelay(error) });
+    this.fanfold = session.connect({
+      onRetry: ({ error, waitMs }) => this.noteDelay(error, waitMs),
+    });
   }
 
   get saved(): SavedRun {
@@ -136,7 +141,8 @@ export class Run extends Store {
   /** A request that is being sent is cancelled as soon as it has an id. */
   cancel(): void {
     this.cancelling = true;
-    const isUnsent = this.activity === 'queued' || this.delay instanceof BusyError;
+    const isUnsent =
+      this.activity === 'queued' || (!this.inDoubt && performance.now() < this.nextTryAt);
     if (this.activity !== 'following' && isUnsent) {
       this.current.abort();
       this.enter(undefined);
@@ -196,6 +202,7 @@ export class Run extends Store {
 
   private begin(request: RequestSummary): void {
     this.request = request;
+    this.inDoubt = false;
     this.hasResult = false;
     this.text = undefined;
     this.bills.note(request);
@@ -241,8 +248,11 @@ export class Run extends Store {
     }
   }
 
-  private noteDelay(error: unknown): void {
+  private noteDelay(error: unknown, waitMs: number): void {
     this.delay = error;
+    this.nextTryAt = performance.now() + waitMs;
+    this.inDoubt ||= !(error instanceof BusyError);
+    if (this.cancelling && this.activity === 'sending') this.cancel();
     this.changed();
   }
 
@@ -255,6 +265,7 @@ export class Run extends Store {
 
   private enter(activity: Run['activity']): void {
     this.activity = activity;
+    this.nextTryAt = 0;
     this.delay = undefined;
     this.changed();
   }

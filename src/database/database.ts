@@ -57,6 +57,7 @@ export class Database {
 
   async transaction<T>(work: Work<T>, options: RetryOptions = {}): Promise<T> {
     let committing = false;
+    let cause = '';
     try {
       return await this.retry(async (db) => {
         // The server was replaced during the commit, which its successor may have.
@@ -66,14 +67,17 @@ export class Database {
         committing = true;
         await db.commit().catch((error: unknown) => {
           this.noteExhaustion(error);
-          if (classify(error).kind !== 'conflict') throw new CommitUnknownError();
+          const fault = classify(error);
+          // It may also be the error of a write that went with the commit.
+          if (fault.kind !== 'foreign') cause = `: ${fault.code}`;
+          if (fault.kind !== 'conflict') throw new CommitUnknownError();
           committing = false;
           throw error;
         });
         return result;
       }, options);
     } catch (error) {
-      throw committing ? new CommitUnknownError('a commit was not acknowledged') : error;
+      throw committing ? new CommitUnknownError(`a commit was not acknowledged${cause}`) : error;
     }
   }
 

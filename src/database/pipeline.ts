@@ -18,7 +18,7 @@ export class Pipeline {
   constructor(private readonly runner: QueryRunner) {
     const query = runner.query.bind(runner);
     // TypeORM's own statements must not overtake those that wait here.
-    runner.query = (async (...args: Parameters<typeof query>) => {
+    runner.query = (async (...args: Parameters<typeof query>): Promise<unknown> => {
       if (this.unsent.length > 0) await this.flush();
       return query(...args);
     }) as typeof query;

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { afterAll, beforeAll, beforeEach, expect, it } from '@jest/globals';
 import { Fanfold } from '../../clients/typescript/index.js';
 import { Fleet } from '../support/fleet.js';
@@ -98,6 +100,25 @@ it('does not make a second glossary when the answer to the first is lost', async
   const created = glossaries.create({ name: 'A', sourceLang: 'en', targetLang: 'es', entries });
   await expect(created).rejects.toMatchObject({ name: 'ConnectionError' });
   expect(await glossaries.list()).toHaveLength(1);
+});
+
+it("tries again, ever later, after a proxy's own refusals and an answer that it cut short", async () => {
+  const replies = [[429], [429], [200, '{"id":'], [200, ''], [200, '{"partial":false}']];
+  const keys = new Set();
+  const proxy = createServer((request, response) => {
+    keys.add(request.headers['idempotency-key']);
+    const [status, body] = replies.shift();
+    response.writeHead(status, { 'Content-Type': 'application/json' }).end(body);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  const waits = [];
+  const url = `http://127.0.0.1:${proxy.address().port}`;
+  const fanfold = connect({ url, onRetry: ({ waitMs }) => waits.push(waitMs) });
+  expect(await fanfold.submit(fields).finally(() => proxy.close())).toEqual({ partial: false });
+  expect([keys.size, waits.map((ms) => 2 ** Math.floor(Math.log2(ms / 250)))]).toEqual([
+    1,
+    [1, 2, 4, 8],
+  ]);
 });
 
 it('gives up after its retries, with the key under which to try again', async () => {

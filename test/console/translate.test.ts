@@ -319,6 +319,23 @@ describe('a run', () => {
     expect(await requests()).toHaveLength(1);
   });
 
+  it('is cancelled on the server when Cancel comes during a try after a refusal', async () => {
+    await open();
+    engine.hold();
+    const json = { status: 429, code: 'backlog_full', detail: 'Busy.' };
+    const refusal = { status: 429, contentType: 'application/problem+json', json };
+    const tries = [];
+    const onTry = (route) => tries.push(route) === 1 && route.fulfill(refusal);
+    await tab.page.route('**/v1/requests', onTry, { times: 2 });
+    await tab.translate('one');
+    await until(() => tries.length === 2);
+    await tab.press('Cancel');
+    await tries[1].continue();
+    await tab.shows('#run [role=status]', /^Cancelled/);
+    expect(await requests()).toMatchObject([{ status: 'cancelled' }]);
+    tab.expectRefusals(429);
+  });
+
   it('goes on while the connection is lost', async () => {
     const proxy = await new DatabaseProxy().start(api.url);
     try {

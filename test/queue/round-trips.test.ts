@@ -62,7 +62,7 @@ it('commits nothing if a write that goes with the commit fails', async () => {
   const work = core.database.transaction(async (db) => {
     for (const id of [1, 1, 2]) await add(db, id);
   });
-  await expect(work).rejects.toThrow();
+  await expect(work).rejects.toThrow('ER_DUP_ENTRY');
   expect(await database.count('notes')).toBe(0);
 });
 

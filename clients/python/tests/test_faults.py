@@ -112,6 +112,8 @@ def test_names_a_wrong_argument_before_it_sends_anything(connect, api, fanfold):
             ConnectionFailedError,
             2,
         ),
+        ((200, {"Content-Type": "application/json"}, b'{"id":'), ConnectionFailedError, 2),
+        ((200, {"Content-Type": "application/json"}, b""), ConnectionFailedError, 2),
         ((200, {"Content-Type": "text/html"}, b"Sign in"), ApiError, 1),
         ((302, {"Location": "/elsewhere"}, b""), ApiError, 1),
     ],

@@ -20,6 +20,12 @@ export async function sendFile(
   name: string,
 ): Promise<void> {
   setFileHeaders(response, file, name);
+  if (Array.isArray(file.chunks)) {
+    response.set(
+      'Content-Length',
+      String(file.chunks.reduce((sum, { length }) => sum + length, 0)),
+    );
+  }
   await answer.whileReading(() => writeAll(response, file.chunks));
   response.end();
 }

@@ -35,8 +35,10 @@ export class RequestReader {
     const [, { request }, rows] = await this.database.run((db) =>
       db.together(db.requests.closeIfDone(id), db.requests.find({ id }, true), listRows(db, id)),
     );
-    const closed = request?.status === 'completed' ? request : await this.find({}, id, true);
-    return this.answerFrom({}, closed, rows);
+    // Rows that were read before the close may lack a result that the close has counted.
+    return request && request.status !== 'active'
+      ? this.answerFrom({}, request, rows)
+      : this.read({}, id);
   }
 
   answerOf(snapshot: RequestSnapshot): Answer {

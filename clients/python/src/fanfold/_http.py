@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
@@ -23,6 +23,8 @@ URL_TOO_LONG = (
     "The fields are too long for the URL of a file's call. Shorten instruction, context or keep."
 )
 
+T = TypeVar("T")
+
 
 class Http:
     def __init__(
@@ -40,17 +42,15 @@ class Http:
         self._silence = silence
 
     async def json(self, call: Call) -> Any:
-        """None for a reply without a body."""
-        body = await self.content(call, JSON)
-        return json.loads(body) if body else None
+        """None for a DELETE that is answered without a body."""
+
+        def read(body: bytes) -> Any:
+            return None if call.method == "DELETE" and not body else parse_json(body)
+
+        return await self._with_retries(call, JSON, read)
 
     async def content(self, call: Call, accept: str = ANY_TYPE) -> bytes:
-        retry = self.retry()
-        while True:
-            try:
-                return b"".join([chunk async for chunk in self._send(call, accept)])
-            except FanfoldError as error:
-                await self.sleep(retry.wait_after(error, repeatable=call.repeatable))
+        return await self._with_retries(call, accept, bytes)
 
     async def all(self, path: str, query: Fields) -> list[Any]:
         """Every item of a paged list."""
@@ -76,6 +76,14 @@ class Http:
 
     async def sleep(self, seconds: float) -> None:
         await self._transport.sleep(seconds)
+
+    async def _with_retries(self, call: Call, accept: str, read: Callable[[bytes], T]) -> T:
+        retry = self.retry()
+        while True:
+            try:
+                return read(b"".join([chunk async for chunk in self._send(call, accept)]))
+            except FanfoldError as error:
+                await self.sleep(retry.wait_after(error, repeatable=call.repeatable))
 
     async def _send(self, call: Call, accept: str) -> AsyncGenerator[bytes, None]:
         """One try. Yields the body of a success, and hangs up when it is closed."""
@@ -121,6 +129,14 @@ class Http:
         detail = URL_TOO_LONG if status in (414, 431) else foreign
         problem = {"status": status, "code": "unexpected_reply", "detail": detail}
         return error_of(problem, retry_after)
+
+
+def parse_json(body: bytes) -> Any:
+    """A proxy may end an answer cleanly although its server broke off."""
+    try:
+        return json.loads(body)
+    except ValueError as error:
+        raise ConnectionFailedError("The answer broke off.") from error
 
 
 def _is_success(response: httpx.Response, accept: str) -> bool:

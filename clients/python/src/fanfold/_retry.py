@@ -46,6 +46,7 @@ class Retry:
             if not repeatable or not _may_pass(error) or self._failures >= self._options.retries:
                 raise error
             self._failures += 1
+        if not (isinstance(error, BusyError) and told):
             self._backoff = min(2 * self._backoff, MAX_BACKOFF)
         self._waited += wait
         if self._waited > self._options.retry_for:

@@ -1,12 +1,11 @@
 """Takes a request to its result, over lost connections and through resumes."""
 
-import json
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, contextmanager
 from dataclasses import replace
 
 from ._calls import Call, Fields, read_call, resume_call, resume_fields_of
-from ._http import Http
+from ._http import Http, parse_json
 from ._sse import KEEP_ALIVE
 from .errors import ConnectionFailedError, FanfoldError, error_of
 from .types import Event, RequestView
@@ -78,7 +77,7 @@ class Wait:
                         if name == KEEP_ALIVE:
                             retry.reset()
                             continue
-                        body = json.loads(data)
+                        body = parse_json(data)
                         if name == "error":
                             raise error_of(body)
                         if name == "result":
