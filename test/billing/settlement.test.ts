@@ -24,7 +24,7 @@ const settleNow = async () => {
 async function settleAndHold(only) {
   const [written, commit] = [gate(), gate()];
   const done = core.database.transaction(async (db) => {
-    await settle(db, await bill(db, await lockDue(db, only)));
+    await settle(db, await bill(db, (await lockDue(db, only)).due));
     written.open();
     await commit.opened;
   });
