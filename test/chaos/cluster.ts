@@ -10,6 +10,7 @@ export class Cluster {
   servers = new ReplicatedServers();
   proxy = this.servers.proxy;
   narrowEngine = new ControlledEngine();
+  batchedEngine = new ControlledEngine();
   fleet = new Fleet();
   supervisors = Object.entries(ROLES).flatMap(([role, count]) =>
     times(count, (index) => new Supervisor(this.fleet, role, `${role}-${index + 1}`)),
@@ -17,11 +18,23 @@ export class Cluster {
   serverLog = '';
 
   async open() {
-    await Promise.all([this.servers.start(), this.narrowEngine.start()]);
-    const settings = { ...SETTINGS, ENGINE_NARROW_URL: this.narrowEngine.url };
+    await Promise.all([
+      this.servers.start(),
+      this.narrowEngine.start(),
+      this.batchedEngine.start(),
+    ]);
+    const settings = {
+      ...SETTINGS,
+      ENGINE_NARROW_URL: this.narrowEngine.url,
+      ENGINE_BATCHED_URL: this.batchedEngine.url,
+    };
     await this.fleet.open(settings, this.servers.url);
     await Promise.all(this.supervisors.map((supervisor) => supervisor.start()));
     return this;
+  }
+
+  get engines() {
+    return { test: this.fleet.engine, narrow: this.narrowEngine, batched: this.batchedEngine };
   }
 
   /** Paused and stopping nodes are included, because a load balancer could not tell them apart. */

@@ -4,7 +4,7 @@ import { SubmissionRunner } from './submission-runner.js';
 import { NEIGHBOURS, randomResume, randomSubmission, SIZES } from './submissions.js';
 import { Pace } from './pace.js';
 import { Random } from './random.js';
-import { PRICES } from './settings.js';
+import { CANARY, PLAN_PRICES, PRICES } from './settings.js';
 import { RecordingClient } from './recording-client.js';
 import { Regulars } from './regulars.js';
 import { Webhooks } from './webhooks.js';
@@ -20,7 +20,7 @@ export class Load {
   accounts = [];
   submissions = [];
   followed = [];
-  #keys = new Map();
+  #customers = new Map();
   #cursor;
   #pace = new Pace();
   #going = true;
@@ -59,14 +59,14 @@ export class Load {
       const monthlyCharacterLimit = quota && Math.ceil(quota * minutes);
       // Their texts never recur, but their results are copied under every fault.
       const memoryDays = this.accounts.length % 2;
-      const { accountId, key } = await fleet.customer(apiNodes[0], {
-        monthlyCharacterLimit,
-        memoryDays,
-      });
+      const customer = await fleet.customer(apiNodes[0], { monthlyCharacterLimit, memoryDays });
+      const { accountId, key } = customer;
+      const hasPlan = this.accounts.length % 3 === 0;
+      if (hasPlan) await givePlan(fleet.admin(apiNodes[0]), accountId);
       if (this.accounts.length % 4 > 0)
         await this.webhooks.subscribe(fleet.admin(apiNodes[0]), accountId);
-      this.accounts.push({ id: accountId, monthlyCharacterLimit });
-      this.#keys.set(accountId, key);
+      this.accounts.push({ id: accountId, monthlyCharacterLimit, hasPlan });
+      this.#customers.set(accountId, { key, glossaryId: await addGlossary(customer) });
     }
     await this.regulars.openAccounts(fleet, apiNodes[0]);
   }
@@ -91,7 +91,7 @@ export class Load {
     await Promise.all(this.#afterwards);
   }
 
-  /** Each size has half of the rate, so that large requests do not crowd out small ones. */
+  /** Each size has an equal share of the rate, so that large requests do not crowd out small ones. */
   async #keepSending(size, stopped) {
     const waiting = new Set();
     for (let count = 0; this.#going; count++) {
@@ -102,7 +102,8 @@ export class Load {
       const answered = this.#run(submission, random).finally(() => waiting.delete(answered));
       waiting.add(answered);
       this.#afterwards.push(answered.then((runner) => this.#followUp(runner)));
-      await Promise.race([sleep(2 * this.#pace.msFor(submission.sources.length)), stopped]);
+      const pauseMs = Object.keys(SIZES).length * this.#pace.msFor(submission);
+      await Promise.race([sleep(pauseMs), stopped]);
       if (waiting.size >= CALLERS) await Promise.race(waiting);
     }
   }
@@ -117,8 +118,8 @@ export class Load {
 
   async #run(submission, random, first) {
     this.submissions.push(submission);
-    const key = this.#keys.get(submission.accountId);
-    const runner = new SubmissionRunner(submission, key, this.client, random, first);
+    const customer = this.#customers.get(submission.accountId);
+    const runner = new SubmissionRunner(submission, customer, this.client, random, first);
     await runner.run();
     return runner;
   }
@@ -149,9 +150,25 @@ export class Load {
   /** Resolves to undefined if the API does not answer. */
   async usageOf(accountId) {
     const path = '/v1/usage?from=2000-01-01&to=3000-01-01';
-    const { exchange, body } = await this.client.call(0, this.#keys.get(accountId), path, {
+    const { exchange, body } = await this.client.call(0, this.#customers.get(accountId).key, path, {
       about: { kind: 'usage' },
     });
     return exchange.status === 200 ? body : undefined;
   }
+}
+
+async function givePlan(admin, accountId) {
+  const path = `/v1/admin/accounts/${accountId}`;
+  const engines = Object.keys(PRICES);
+  await admin.call('patch', path, { engines, defaultEngine: 'test' }).expect(200);
+  for (const [engine, price] of Object.entries(PLAN_PRICES)) {
+    await admin.call('put', `${path}/prices/${engine}`, price).expect(200);
+  }
+}
+
+/** Its one term is in every segment, and its target shows whose glossary a call was given. */
+async function addGlossary(customer) {
+  const entries = [{ source: CANARY, target: customer.accountId }];
+  const glossary = { name: 'Chaos', sourceLang: 'en', targetLang: 'es', entries };
+  return (await customer.post('/v1/glossaries', glossary).expect(201)).body.id;
 }

@@ -2,6 +2,8 @@
 const RATE = { least: 60, first: 150, most: 1000 };
 /** A request costs about as much as this many of its segments. */
 const REQUEST_WEIGHT = 20;
+/** What a segment costs in a batch, against one in a call of its own. */
+const BATCHED_WEIGHT = 0.2;
 const SLOW_ANSWER_MS = 200;
 
 /** Finds the load that the machine can bear. A swamped one finishes nothing, and so shows nothing. */
@@ -14,8 +16,9 @@ export class Pace {
     this.#rate = Math.min(Math.max(rate, RATE.least), RATE.most);
   }
 
-  /** How long a request of this size uses the whole rate. */
-  msFor(segments) {
+  /** How long a submission uses the whole rate. */
+  msFor({ sources, engine }) {
+    const segments = sources.length * (engine === 'batched' ? BATCHED_WEIGHT : 1);
     return ((segments + REQUEST_WEIGHT) * 1000) / this.#rate;
   }
 }

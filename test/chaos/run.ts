@@ -7,7 +7,7 @@ import { Cluster } from './cluster.js';
 import { runEngines } from './engine.js';
 import { injectFaults } from './faults.js';
 import { Load } from './load.js';
-import { PRICES, SETTINGS, CANARY } from './settings.js';
+import { PLAN_PRICES, PRICES, SETTINGS, CANARY } from './settings.js';
 import { lacking } from './summary.js';
 
 /** Several times the longest deadline, engine call and retention together. */
@@ -21,8 +21,11 @@ const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountI
     total_segments AS totalSegments, billed_segments AS billedSegments,
     input_characters AS inputCharacters, output_characters AS outputCharacters,
     reused_characters AS reusedCharacters,
+    input_tokens AS inputTokens, output_tokens AS outputTokens,
     CAST(input_micros_per_million AS CHAR) AS inputMicrosPerMillion,
     CAST(output_micros_per_million AS CHAR) AS outputMicrosPerMillion,
+    CAST(input_micros_per_million_tokens AS CHAR) AS inputMicrosPerMillionTokens,
+    CAST(output_micros_per_million_tokens AS CHAR) AS outputMicrosPerMillionTokens,
     CAST(amount_micros AS CHAR) AS amountMicros, requested_at AS requestedAt
   FROM metering_records ORDER BY sequence`;
 
@@ -30,7 +33,7 @@ const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountI
 export async function run({ seed, minutes, marginMs }) {
   console.log('Starting a source, a replica, 2 API nodes, 3 workers and 2 settlers.');
   const cluster = await new Cluster().open();
-  const calls = runEngines({ test: cluster.fleet.engine, narrow: cluster.narrowEngine }, seed);
+  const calls = runEngines(cluster.engines, seed);
   const load = new Load(cluster, seed, marginMs);
   await load.openAccounts(minutes);
 
@@ -55,6 +58,7 @@ export async function run({ seed, minutes, marginMs }) {
   return {
     rules: {
       prices: PRICES,
+      planPrices: PLAN_PRICES,
       maxAttempts: SETTINGS.MAX_ATTEMPTS,
       hedgePercent: SETTINGS.ENGINE_TEST_HEDGE_PERCENT,
       retentionMs: SETTINGS.RETENTION_MS,

@@ -16,7 +16,7 @@ export class SubmissionRunner {
 
   constructor(
     readonly submission,
-    readonly key,
+    readonly customer,
     readonly client,
     readonly random,
     /** For a resume, the runner of the request that it resumes. */
@@ -81,7 +81,7 @@ export class SubmissionRunner {
   }
 
   #send(nodeOffset, { async, hangUpMs }) {
-    const { id, sources, texts, engine, namesEngine, deadlineMs, whenBusy, keyed } =
+    const { id, sources, texts, engine, namesEngine, deadlineMs, whenBusy, keyed, hasGlossary } =
       this.submission;
     const headers = async ? { Prefer: 'respond-async' } : {};
     if (this.first) {
@@ -89,8 +89,11 @@ export class SubmissionRunner {
       const path = `/${this.first.view.id}/resume`;
       return this.#call(nodeOffset, 'resume', path, { body, headers, hangUpMs, async });
     }
+    const { glossaryId } = this.customer;
+    const terms = hasGlossary && { glossaryId, sourceLang: 'en', targetLang: 'es' };
+    const params = { submission: id, texts };
     return this.#call(nodeOffset, 'send', '', {
-      body: { segments: sources, engine, deadlineMs, whenBusy, params: { submission: id, texts } },
+      body: { segments: sources, engine, deadlineMs, whenBusy, params, ...terms },
       headers: { ...headers, ...(keyed && { 'Idempotency-Key': id }) },
       hangUpMs,
       async,
@@ -110,7 +113,7 @@ export class SubmissionRunner {
     const asked = kind === 'resume' ? this.first.view.id : this.requestId;
     const { exchange } = await this.client.call(
       this.firstNode + nodeOffset,
-      this.key,
+      this.customer.key,
       `/v1/requests${path}`,
       {
         method: kind === 'read' ? 'get' : 'post',

@@ -10,6 +10,11 @@ export const SIZES = {
     [75, [31, 120]],
     [25, [121, 500]],
   ],
+  // These go to the engine that takes batches.
+  bulk: [
+    [60, [50, 400]],
+    [40, [401, 1500]],
+  ],
 };
 
 const MODES = [
@@ -64,7 +69,8 @@ export function randomSubmission(id, accountId, size, random) {
     id,
     accountId,
     mode,
-    engine: 'test',
+    engine: size === 'bulk' ? 'batched' : 'test',
+    hasGlossary: random.chance(0.3),
     texts: slow ? 'slow' : undefined,
     // A waiting caller learns its request's id early only by sending it again.
     keyed: ['wait and cancel', 'send twice at once'].includes(mode) || random.chance(0.5),
@@ -80,13 +86,14 @@ export function randomResume(first, view, random) {
   const depth = (first.depth ?? 0) + 1;
   if (depth > MAX_RESUMES || !random.chance(chance)) return undefined;
   const moves = missing <= 6 && random.chance(0.3);
+  const otherEngine = first.engine === 'narrow' ? 'test' : 'narrow';
   return {
     ...first,
     id: `${first.id}+`,
     resumes: first.id,
     depth,
     mode: random.weighted(MODES),
-    engine: moves !== (first.engine === 'narrow') ? 'narrow' : 'test',
+    engine: moves ? otherEngine : first.engine,
     namesEngine: moves,
     racesSettlement: random.chance(0.2),
     // A second resume joins the first, as a resend with a key does.

@@ -1,6 +1,12 @@
 import { chainOf, characters, indexBy, shownResults, sum } from './cases.js';
 
-const MEASURES = ['billedSegments', 'inputCharacters', 'outputCharacters'];
+const MEASURES = [
+  'billedSegments',
+  'inputCharacters',
+  'outputCharacters',
+  'inputTokens',
+  'outputTokens',
+];
 
 /**
  * The least and the most that a submission may be billed. A segment that a caller saw done must be
@@ -18,15 +24,15 @@ function boundsOf(one) {
     const [shown] = shownAt(index);
     const failed = replies.some(({ view }) => view.segments[index]?.status === 'failed');
     const answers = answersTo(index).filter(({ superseded }) => !superseded);
-    const billFor = (results) => ({
+    const billFor = (calls) => ({
       billedSegments: 1,
       inputCharacters: characters(source),
-      outputCharacters: Math.max(...results.map(characters)),
+      outputCharacters: Math.max(...calls.map(({ answer }) => characters(answer))),
+      inputTokens: Math.max(...calls.map(({ inputTokens }) => inputTokens)),
+      outputTokens: Math.max(...calls.map(({ outputTokens }) => outputTokens)),
     });
-    if (shown?.ranBy === one) least.push(billFor([shown.result]));
-    else if (!shown && !failed && answers.length > 0) {
-      open.push(billFor(answers.map(({ answer }) => answer)));
-    }
+    if (shown?.ranBy === one) least.push(billFor([shown.given]));
+    else if (!shown && !failed && answers.length > 0) open.push(billFor(answers));
   }
   return { least, most: [...least, ...open] };
 }
@@ -65,19 +71,22 @@ export const BILLS = {
     }
   },
 
-  *'an amount is the characters at the price, rounded down'({
-    ledger,
-    regulars,
-    rules: { prices },
-  }) {
+  *"an amount is the characters and tokens at the account's price, rounded down"(facts) {
+    const { ledger, regulars, accounts, rules } = facts;
     for (const record of ledger) {
-      const { reusedMicrosPerMillion, ...price } = prices[record.engine];
+      const hasPlan = accounts.some(({ id, hasPlan }) => hasPlan && id === record.accountId);
+      const { reusedMicrosPerMillion, ...price } =
+        (hasPlan && rules.planPrices[record.engine]) || rules.prices[record.engine];
       // Only the regulars take from their memory. The others resume, which is free.
       const remembered = regulars.includes(record.accountId) ? record.reusedCharacters : 0;
-      const reuse = BigInt(remembered) * BigInt(reusedMicrosPerMillion ?? 0);
-      const input = BigInt(record.inputCharacters) * BigInt(price.inputMicrosPerMillion);
-      const output = BigInt(record.outputCharacters) * BigInt(price.outputMicrosPerMillion);
-      const due = { ...price, amountMicros: String((input + output + reuse) / 1_000_000n) };
+      const millionths = [
+        [remembered, reusedMicrosPerMillion],
+        [record.inputCharacters, price.inputMicrosPerMillion],
+        [record.outputCharacters, price.outputMicrosPerMillion],
+        [record.inputTokens, price.inputMicrosPerMillionTokens],
+        [record.outputTokens, price.outputMicrosPerMillionTokens],
+      ].reduce((total, [count, rate = 0]) => total + BigInt(count) * BigInt(rate), 0n);
+      const due = { ...price, amountMicros: String(millionths / 1_000_000n) };
       for (const field of differences(due, record)) {
         yield `${record.requestId} has ${field} ${record[field]}, not ${due[field]}`;
       }

@@ -110,6 +110,14 @@ const CORRUPTIONS = {
     'reused as input': (f) => set(exchangeOf(f, 'r').view.usage, { inputCharacters: 8 }),
     'no reuse': (f) => set(exchangeOf(f, 'r').view.usage, { reusedCharacters: 0 }),
   },
+  "a call has the terms of its own account's glossary, if its request names that": {
+    none: (f) => set(f.submissions[0], { hasGlossary: true }),
+    unasked: (f) => set(f.calls[0], { glossary: [{ source: 'secret', target: 'acme' }] }),
+    "another account's": (f) => {
+      set(f.submissions[1], { hasGlossary: true });
+      set(f.calls[3], { glossary: [{ source: 'secret', target: 'other' }] });
+    },
+  },
   'hedges stay within their share of the calls': {
     'one more': (f) => set(f.calls[0], { hedge: true }),
   },
@@ -122,10 +130,12 @@ const CORRUPTIONS = {
       set(recordOf(f, 'E'), { billedSegments: 0, inputCharacters: 0, outputCharacters: 0 });
     },
     'a segment short': (f) => f.ledger[0].billedSegments--,
+    'a token short': (f) => f.calls[0].inputTokens++,
     'a character short': (f) => f.ledger[0].outputCharacters--,
   },
   'a record covers no more than the engine answered': {
     'more than a complete request showed': (f) => f.ledger[0].inputCharacters++,
+    'a token more': (f) => f.ledger[0].outputTokens++,
     'a reused segment': (f) => recordOf(f, 'R').billedSegments++,
     'one that the resume ran': (f) => recordOf(f, 'E').billedSegments++,
     'both calls of a hedge': (f) => recordOf(f, 'F').billedSegments++,
@@ -139,7 +149,12 @@ const CORRUPTIONS = {
     size: (f) => f.ledger[0].totalSegments++,
     outcome: (f) => set(f.ledger[0], { outcome: 'cancelled' }),
   },
-  'an amount is the characters at the price, rounded down': {
+  "an amount is the characters and tokens at the account's price, rounded down": {
+    'the list price, on a plan': (f) => set(f.accounts[0], { hasPlan: true }),
+    'tokens for free': (f) => {
+      f.rules.prices.narrow = { ...f.rules.prices.test, inputMicrosPerMillionTokens: '1000000' };
+      set(recordOf(f, 'R'), { inputTokens: 5, ...f.rules.prices.narrow });
+    },
     'rounded up': (f) => set(f.ledger[0], { amountMicros: '10' }),
     "another engine's price": (f) =>
       (f.rules.prices.narrow = { ...f.rules.prices.test, inputMicrosPerMillion: '1' }),

@@ -1,4 +1,5 @@
 const price = { inputMicrosPerMillion: '1500000', outputMicrosPerMillion: '250000' };
+const noTokens = { inputTokens: 0, outputTokens: 0 };
 
 /**
  * The facts of a small run that breaks no rule. Submission `a` completes after a takeover; `b`
@@ -23,6 +24,7 @@ export function cleanRun() {
       attempt,
       text,
       answer,
+      ...noTokens,
     };
   };
   const exchange = (kind, submission, from, reply) => {
@@ -39,7 +41,7 @@ export function cleanRun() {
         outcome: 'completed',
         totalSegments,
       },
-      ...{ billedSegments, inputCharacters, outputCharacters, amountMicros, ...price },
+      ...{ billedSegments, inputCharacters, outputCharacters, amountMicros, ...noTokens, ...price },
       requestedAt: new Date(10).toISOString(),
     };
   };
@@ -80,6 +82,7 @@ export function cleanRun() {
   return {
     rules: {
       prices: { test: price, narrow: price },
+      planPrices: { test: { ...price, inputMicrosPerMillion: '1' } },
       maxAttempts: 3,
       hedgePercent: 15,
       retentionMs: 3000,

@@ -31,6 +31,11 @@ export function coverageOf(facts) {
     'superseded answers': countSuperseded(calls),
     hedges: count(calls, ({ hedge }) => hedge),
     'hedges that won': distinctAnswers(cases, ({ given, reused }) => given.hedge && !reused),
+    'results from a batch': distinctAnswers(cases, ({ given, reused }) => given.inBatch && !reused),
+    'results with a glossary': distinctAnswers(
+      cases,
+      ({ given, reused }) => given.glossary && !reused,
+    ),
     'refusals as overloaded': count(exchanges, ({ code }) => code === 'overloaded'),
     resumes: resumes.length,
     'resumes of a resume': count(resumes, ({ earlier }) => earlier.length > 1),

@@ -51,7 +51,21 @@ export const RESULTS = {
     }
   },
 
-  *'hedges stay within their share of the calls'({ calls, rules }) {
+  *"a call has the terms of its own account's glossary, if its request names that"(
+    { rules },
+    cases,
+  ) {
+    for (const { submission, calls } of cases) {
+      const due = submission.hasGlossary ? `${rules.canary} ${submission.accountId}` : '';
+      for (const { requestId, glossary = [] } of calls) {
+        const terms = glossary.map(({ source, target }) => `${source} ${target}`).join();
+        if (terms !== due) yield `a call of ${requestId} had the terms "${terms}", not "${due}"`;
+      }
+    }
+  },
+
+  *'hedges stay within their share of the calls'({ calls: all, rules }) {
+    const calls = all.filter(({ engine }) => engine !== 'batched');
     const hedges = calls.filter(({ hedge }) => hedge).length;
     if (hedges * 100 > (calls.length - hedges) * rules.hedgePercent) {
       yield `${hedges} of ${calls.length} calls were hedges`;
