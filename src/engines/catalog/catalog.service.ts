@@ -15,14 +15,9 @@ export type EngineAccess = Pick<Account, 'engines' | 'defaultEngine'>;
 
 export const ALL_ENGINES: EngineAccess = { engines: null, defaultEngine: null };
 
-/** Workers report every 500 ms at most, so requests that come this close together share a read. */
-const REUSE_MS = 100;
-
 /** The engines that workers have published. It is how an API node knows what to admit. */
 @Injectable()
 export class CatalogService {
-  private latest: { engines: ListedEngine[]; readAt: number } | undefined;
-
   constructor(
     private readonly database: Database,
     private readonly settings: Settings,
@@ -54,10 +49,7 @@ export class CatalogService {
     }
     const preferred = access.defaultEngine ?? this.settings.defaultEngine;
     const defaultEngine = preferred && allows(access, preferred) ? preferred : undefined;
-    return {
-      engines: (await this.recent()).filter(({ name }) => allows(access, name)),
-      defaultEngine,
-    };
+    return { engines: await this.list(access), defaultEngine };
   }
 
   async page(access: EngineAccess, { after, limit }: PageQuery): Promise<Page<ShownEngine>> {
@@ -75,15 +67,6 @@ export class CatalogService {
       await db.engines.delete(name);
       await db.adminChanges.record('engine.withdraw', null, { engine: name });
     });
-    this.latest = undefined;
-  }
-
-  private async recent(): Promise<ListedEngine[]> {
-    const readAt = performance.now();
-    if (this.latest && readAt - this.latest.readAt < REUSE_MS) return this.latest.engines;
-    const engines = await this.list(ALL_ENGINES);
-    this.latest = { engines, readAt };
-    return engines;
   }
 }
 
