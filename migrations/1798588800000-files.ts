@@ -9,7 +9,8 @@ export class Files1798588800000 implements MigrationInterface {
          part INT NOT NULL,
          bytes MEDIUMBLOB NOT NULL,
          PRIMARY KEY (request_id, part),
-         CONSTRAINT file_parts_request FOREIGN KEY (request_id) REFERENCES requests (id) ON DELETE CASCADE
+         CONSTRAINT file_parts_request FOREIGN KEY (request_id) REFERENCES requests (id)
+           ON DELETE CASCADE ON UPDATE NO ACTION
        ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC CHARACTER SET utf8mb4 COLLATE utf8mb4_bin`,
     );
     if (!(await runner.hasColumn('segments', 'note'))) {

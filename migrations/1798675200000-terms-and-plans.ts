@@ -56,7 +56,7 @@ const TABLES = {
     bytes MEDIUMBLOB NOT NULL,
     PRIMARY KEY (glossary_id, source_lang, target_lang, part),
     CONSTRAINT glossary_parts_glossary FOREIGN KEY (glossary_id) REFERENCES glossaries (id)
-      ON DELETE CASCADE`,
+      ON DELETE CASCADE ON UPDATE NO ACTION`,
 
   memory_entries: `
     account_id ${ID} NOT NULL,
@@ -73,7 +73,7 @@ const TABLES = {
     job_key BINARY(16) NOT NULL,
     copied TINYINT NOT NULL DEFAULT 0,
     CONSTRAINT memory_writes_request FOREIGN KEY (request_id) REFERENCES requests (id)
-      ON DELETE CASCADE`,
+      ON DELETE CASCADE ON UPDATE NO ACTION`,
 
   usage_tags: `
     account_id ${ID} NOT NULL,
