@@ -108,7 +108,7 @@ test('answers a waiting caller after Ctrl-C, before it stops the database', asyn
     headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
     body: JSON.stringify({ text: 'Hi.', sourceLang: 'en', targetLang: 'en-XA', deadlineMs: 3000 }),
   });
-  const admitted = `SELECT 1 FROM requests WHERE engine = 'pseudo'`;
+  const admitted = `SELECT 1 FROM requests WHERE engine = 'pseudo' AND status = 'active'`;
   await until(async () => (await query(server.url, admitted)).length > 0);
   const ended = program.ctrlC();
   await program.prints(/Stopping/);

@@ -110,9 +110,10 @@ def test_asks_to_be_refused_when_busy_through_the_callers_own_http_client(api, n
     with httpx.Client(event_hooks={"request": [sent.append]}) as http_client:
         with Fanfold(api.url, new_key(), http_client=http_client) as fanfold:
             fanfold.submit({"text": "One."})
-            fanfold.enqueue({"text": "One."})
+            # Work that is left running would reach the next test's engine.
+            fanfold.wait(fanfold.enqueue({"text": "One."})["id"])
         assert not http_client.is_closed
-    assert [b'"whenBusy": "refuse"' in request.content for request in sent] == [True, False]
+    assert [b'"whenBusy": "refuse"' in request.content for request in sent[:2]] == [True, False]
 
 
 def test_waits_for_many_at_once_and_the_blocking_client_works_inside_a_loop(api, new_key, engine):

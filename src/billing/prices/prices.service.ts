@@ -58,13 +58,11 @@ export class PricesService {
     query: PageQuery,
   ): Promise<Page<EffectivePrice>> {
     const prices = await this.database.run((db) => db.prices.listEffective(accountId));
-    const effective = engines
-      .toSorted()
-      .map((engine) => ({
-        engine,
-        ...this.pick(prices, engine),
-        ...(!prices.some((price) => price.engine === engine) && { unpriced: true }),
-      }));
+    const effective = engines.toSorted().map((engine) => ({
+      engine,
+      ...this.pick(prices, engine),
+      ...(!prices.some((price) => price.engine === engine) && { unpriced: true }),
+    }));
     return pageOfPrices(effective, query);
   }
 

@@ -21,12 +21,15 @@ export function overlap(a, b) {
 }
 
 export const SERVICE = {
-  *'no caller gets a 500, or any status that its call cannot have'({ exchanges, rules }) {
+  *'no caller gets a 500, or any status that its call cannot have'(facts) {
+    const { exchanges, processes, rules } = facts;
     for (const { kind, node, status, code, from, to } of exchanges) {
       if (status === null || EXPECTED[kind].includes(status)) continue;
       // A node that is paused for the whole retention finds its caller's request settled.
       if (kind === 'repeat' && status === 410 && to - from > rules.retentionMs) continue;
-      yield `${node} answered a ${kind} with ${status} ${code}`;
+      const logs = processes.filter(({ name }) => name === node).map(({ log }) => log);
+      const causes = logs.join('\n').match(/^.*"unexpected error".*$/gm) ?? [];
+      yield [`${node} answered a ${kind} with ${status} ${code}`, ...causes.slice(0, 3)].join('\n');
     }
   },
 
