@@ -5,15 +5,12 @@ import type { Connection } from '../../database/connection.js';
 import { Database } from '../../database/database.js';
 import type { MeteringRecord } from '../../database/entities/metering-record.entity.js';
 import type { SequenceRange } from '../../database/repositories/metering-record.repository.js';
-import {
-  badCursor,
-  MAX_PAGE_SIZE,
-  OrderedPageQuery,
-  type Page,
-  pageOf,
-} from '../../platform/http/paging.js';
+import { badCursor, OrderedPageQuery, type Page, pageOf } from '../../platform/http/paging.js';
 import { isId } from '../../platform/rules.js';
 import { assertInOrder, Period } from '../period.js';
+
+/** A larger page lives long enough to reach V8's old heap, which doubles an export's memory. */
+const EXPORT_PAGE_SIZE = 250;
 
 export class RecordsQuery extends IntersectionType(Period, OrderedPageQuery) {}
 
@@ -55,13 +52,13 @@ export class LedgerService {
   ): AsyncIterable<ShownRecord> {
     for (;;) {
       const records = await this.database.run((db) =>
-        db.meteringRecords.list(filter, range, MAX_PAGE_SIZE),
+        db.meteringRecords.list(filter, range, EXPORT_PAGE_SIZE),
       );
       for (const record of records) {
         narrow(range, record.sequence, filter);
         yield showRecord(record, reader);
       }
-      if (records.length < MAX_PAGE_SIZE) return;
+      if (records.length < EXPORT_PAGE_SIZE) return;
     }
   }
 }
