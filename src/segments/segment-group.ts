@@ -44,10 +44,13 @@ export class SegmentGroup<T extends SegmentKey> extends Binds {
   each(valueOf: (segment: T) => unknown): string {
     const [first, ...others] = this.segments.map(valueOf);
     if (others.every((value) => value === first)) return this.bind(first);
-    const ofSegment = (segment: T): string =>
-      `WHEN ${segment.index} THEN ${this.bind(valueOf(segment))}`;
-    const ofRequest = ([id, segments]: [string, T[]]): string =>
-      `WHEN ${this.bind(id)} THEN CASE index_no ${segments.map(ofSegment).join(' ')} END`;
+    const ofRequest = ([id, segments]: [string, T[]]): string => {
+      const sorted = segments.toSorted((a, b) => a.index - b.index);
+      const values = sorted.map((segment) => this.bind(valueOf(segment))).join();
+      // INTERVAL is a binary search. With a CASE, a group would cost the square of its size.
+      const at = `INTERVAL(index_no, ${sorted.map(({ index }) => index).join()})`;
+      return `WHEN ${this.bind(id)} THEN ${sorted.length === 1 ? values : `ELT(${at}, ${values})`}`;
+    };
     return `CASE request_id ${[...this.byRequest].map(ofRequest).join(' ')} END`;
   }
 }
