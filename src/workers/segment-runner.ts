@@ -19,7 +19,7 @@ import { asEngineError, deferral, failedAttempt, HAND_BACK, inHalves } from './o
 import { OverheadMeter } from './overhead-meter.js';
 import { Hedging } from './pacing/hedging.js';
 import { UpstreamMeter } from './upstream-meter.js';
-import { ChargedWriteBacks, WriteBacks } from './write-backs.js';
+import { ChargedWriteBacks, PlainWriteBacks } from './write-backs.js';
 
 /** The reason for aborting a call whose twin answered first. */
 class Overtaken extends Error {
@@ -53,7 +53,7 @@ export class SegmentRunner {
 
   constructor(
     private readonly leases: LeaseKeeper,
-    private readonly writeBacks: WriteBacks,
+    private readonly writeBacks: PlainWriteBacks,
     private readonly chargedWriteBacks: ChargedWriteBacks,
     private readonly upstream: UpstreamMeter,
     private readonly overhead: OverheadMeter,

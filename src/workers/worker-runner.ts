@@ -23,7 +23,7 @@ import { StallDetector } from './pacing/stall-detector.js';
 import { SegmentRunner } from './segment-runner.js';
 import { UpstreamMeter } from './upstream-meter.js';
 import { WorkerReports } from './worker-reports.js';
-import { ChargedWriteBacks, WriteBacks } from './write-backs.js';
+import { ChargedWriteBacks, PlainWriteBacks } from './write-backs.js';
 
 export const OPEN_ENGINES = Symbol('open engines');
 
@@ -54,7 +54,7 @@ export class WorkerRunner {
     private readonly queue: SegmentQueue,
     private readonly segments: SegmentRunner,
     private readonly leases: LeaseKeeper,
-    private readonly writeBacks: WriteBacks,
+    private readonly writeBacks: PlainWriteBacks,
     private readonly chargedWriteBacks: ChargedWriteBacks,
     private readonly budget: CallBudget,
     private readonly upstream: UpstreamMeter,

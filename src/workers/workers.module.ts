@@ -12,7 +12,7 @@ import { OverheadMeter } from './overhead-meter.js';
 import { SegmentRunner } from './segment-runner.js';
 import { UpstreamMeter } from './upstream-meter.js';
 import { OPEN_ENGINES, WorkerRunner } from './worker-runner.js';
-import { ChargedWriteBacks, WriteBacks } from './write-backs.js';
+import { ChargedWriteBacks, PlainWriteBacks } from './write-backs.js';
 
 /** The root of `ROLE=worker`. */
 @Module({
@@ -32,7 +32,7 @@ import { ChargedWriteBacks, WriteBacks } from './write-backs.js';
     SegmentRunner,
     UpstreamMeter,
     WorkerRunner,
-    WriteBacks,
+    PlainWriteBacks,
   ],
 })
 export class WorkersModule {}

@@ -24,14 +24,11 @@ interface Waiting extends WriteBack {
  * Groups write-backs: whatever finishes during one commit goes into the next. An outcome is kept
  * until the database has taken it, however long the database is away.
  */
-@Injectable()
-export class WriteBacks {
+export abstract class WriteBacks {
   private readonly logger = new Logger(WriteBacks.name);
   private readonly waiting = new Set<Waiting>();
   private readonly flushing = new SerialTask(WriteBacks.name, () => this.flush());
   private flushedAt = 0;
-
-  constructor(private readonly queue: SegmentQueue) {}
 
   /**
    * Resolves once a flush has stored the outcome, or found its lease lost. It may wait for others
@@ -52,9 +49,7 @@ export class WriteBacks {
   }
 
   /** Returns how many passed the fence. */
-  protected store(group: WriteBack[]): Promise<number> {
-    return this.queue.writeBack(group);
-  }
+  protected abstract store(group: WriteBack[]): Promise<number>;
 
   private async flush(): Promise<void> {
     this.flushedAt = performance.now();
@@ -98,14 +93,22 @@ export class WriteBacks {
   }
 }
 
+@Injectable()
+export class PlainWriteBacks extends WriteBacks {
+  constructor(private readonly queue: SegmentQueue) {
+    super();
+  }
+
+  protected override store(group: WriteBack[]): Promise<number> {
+    return this.queue.writeBack(group);
+  }
+}
+
 /** The results of metered requests. They wait for their accounts' locks, so they go apart from the rest. */
 @Injectable()
 export class ChargedWriteBacks extends WriteBacks {
-  constructor(
-    queue: SegmentQueue,
-    private readonly database: Database,
-  ) {
-    super(queue);
+  constructor(private readonly database: Database) {
+    super();
   }
 
   protected override store(group: WriteBack[]): Promise<number> {

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it } from '@jest/globals';
-import { WriteBacks } from '../../src/workers/write-backs.js';
+import { PlainWriteBacks } from '../../src/workers/write-backs.js';
 import { Core } from '../support/core.js';
 
 const core = new Core();
@@ -49,7 +49,7 @@ it('writes a group of different outcomes and tokens, each to its own segment', a
 it('fails only the segment whose result the database refuses', async () => {
   await core.admit(3);
   await core.db.query("ALTER TABLE segments ADD CONSTRAINT picky CHECK (result <> 'bad')");
-  const writeBacks = new WriteBacks(core.queue);
+  const writeBacks = new PlainWriteBacks(core.queue);
   const results = ['one', 'bad', 'three'];
   const written = (await core.claim(3)).map((lease, n) =>
     writeBacks.add({ ...lease, outcome: done(results[n]) }),
