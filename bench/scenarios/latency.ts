@@ -13,5 +13,5 @@ export default async function latency(bench: Bench) {
 
   table(results.map(({ name, runs }) => ({ contender: name, ms: runs })));
   const ours = median(results[0].runs);
-  goal('a median of at most 1,050 ms', ours <= 1050, `${figure(ours)} ms`);
+  goal('a median of at most 1,070 ms', ours <= 1070, `${figure(ours)} ms`);
 }

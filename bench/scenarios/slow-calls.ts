@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MAX_CONCURRENCY } from '../../src/engines/open-engines.js';
 import { times } from '../../test/support/until.js';
 import type { Contender } from '../contenders/contender.js';
 import { Fanfold } from '../contenders/fanfold.js';
@@ -17,9 +18,9 @@ const WINDOW_MS = 15_000;
 
 export default async function slowCalls(bench: Bench) {
   const { slots } = bench.options;
-  console.log(`Calls of 5 to 15 s on ${figure(slots)} slots of one worker; one run each.\n`);
+  console.log(`Calls of 5 to 15 s on ${figure(slots)} slots; one run each.\n`);
   const contenders = [
-    () => Fanfold.open(bench, { env: { ENGINE_WORK_CONCURRENCY: slots } }),
+    () => openFanfold(bench, slots),
     () => openBullmq(bench, { slots }),
     () => openGraphile(bench, { slots }),
   ];
@@ -35,8 +36,15 @@ export default async function slowCalls(bench: Bench) {
   goal(`${figure(slots)} slots are 90% busy`, busy >= 90, `${figure(busy)}%`);
 }
 
+async function openFanfold(bench: Bench, slots: number) {
+  const fanfold = await Fanfold.open(bench);
+  const workers = Math.ceil(slots / MAX_CONCURRENCY);
+  await fanfold.useWorkers(workers, Math.ceil(slots / workers));
+  return fanfold;
+}
+
 /** Offers two segments for each slot, and measures a window after the ramp. */
-export async function keepBusy(contender: Contender, slots: number) {
+async function keepBusy(contender: Contender, slots: number) {
   const from = clock() + RAMP_MS;
   const to = from + WINDOW_MS;
   const callers = Math.ceil((2 * slots) / SEGMENTS);

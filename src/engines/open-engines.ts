@@ -13,7 +13,7 @@ import { readEngineNames } from './settings.js';
 
 const TYPES = { neural, apertium, pseudo, http, openai, libretranslate, module: userModule };
 const TYPE_NAMES = Object.keys(TYPES) as (keyof typeof TYPES)[];
-const MAX_CONCURRENCY = 10_000;
+export const MAX_CONCURRENCY = 10_000;
 const MAX_BATCH = 200;
 const MAX_NEIGHBOURS = 20;
 /** The answer to so many fits the output limit of common models. */
