@@ -6,7 +6,7 @@ interface FormatEntry {
   /** The first one names a download that has no name of its own. */
   extensions: [string, ...string[]];
   /** It exists only as a file, so it cannot be pasted. */
-  zipped?: true;
+  binary?: true;
   /** It has named columns, among which a request chooses. */
   rows?: true;
 }
@@ -50,18 +50,18 @@ export const FORMATS: Record<Format, FormatEntry> = {
     extensions: ['.jsonl', '.ndjson'],
     rows: true,
   },
-  docx: zipped('Word', `${OFFICE}.wordprocessingml.document`, '.docx'),
-  pptx: zipped('PowerPoint', `${OFFICE}.presentationml.presentation`, '.pptx'),
-  xlsx: zipped('Excel', `${OFFICE}.spreadsheetml.sheet`, '.xlsx'),
-  odt: zipped('OpenDocument', 'application/vnd.oasis.opendocument.text', '.odt'),
-  epub: zipped('EPUB', 'application/epub+zip', '.epub'),
-  pdf: zipped('PDF', 'application/pdf', '.pdf'),
+  docx: binary('Word', `${OFFICE}.wordprocessingml.document`, '.docx'),
+  pptx: binary('PowerPoint', `${OFFICE}.presentationml.presentation`, '.pptx'),
+  xlsx: binary('Excel', `${OFFICE}.spreadsheetml.sheet`, '.xlsx'),
+  odt: binary('OpenDocument', 'application/vnd.oasis.opendocument.text', '.odt'),
+  epub: binary('EPUB', 'application/epub+zip', '.epub'),
+  pdf: binary('PDF', 'application/pdf', '.pdf'),
 };
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
 
-function zipped(label: string, mediaType: string, extension: string): FormatEntry {
-  return { label, mediaType, extensions: [extension], zipped: true };
+function binary(label: string, mediaType: string, extension: string): FormatEntry {
+  return { label, mediaType, extensions: [extension], binary: true };
 }
 
 /** With its dot. Empty if the name has none. */

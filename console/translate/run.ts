@@ -51,7 +51,7 @@ export class Run extends Store {
   segments: (SegmentView | undefined)[] = [];
   /** Its request has closed, and has been read. */
   hasResult = false;
-  /** The whole result. A zipped file has none. */
+  /** The whole result. A binary file has none. */
   text: string | undefined;
   /** `sending` until the server names the request, and `rereading` while late segments may come. */
   activity: 'queued' | 'sending' | 'following' | 'rereading' | undefined;

@@ -30,12 +30,12 @@ it('serves the page to anyone under a strict policy, and no file beside its own'
 it('offers every format of the server, by its extensions', () => {
   expect(Object.keys(OFFERED)).toEqual(FORMATS);
   for (const name of FORMATS) {
-    const { mediaType = 'application/json', extensions, zipped, rows } = formatNamed(name);
+    const { mediaType = 'application/json', extensions, binary, rows } = formatNamed(name);
     expect(OFFERED[name]).toEqual({
       label: expect.any(String),
       mediaType,
       extensions,
-      zipped,
+      binary,
       rows: rows && true,
     });
   }

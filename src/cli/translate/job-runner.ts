@@ -137,10 +137,10 @@ export class JobRunner {
     }
     if (merge) return this.write(job, tracked, merge.finish(result), missing);
     const format = formatOfResult(job.format, this.settings.options);
-    const { zipped } = formatNamed(format);
+    const { binary } = formatNamed(format);
     const { as } = this.settings.options;
     const content =
-      zipped || as ? await transfer.download(result.id, as) : textOf(result, format, bytes);
+      binary || as ? await transfer.download(result.id, as) : textOf(result, format, bytes);
     return this.write(job, tracked, { content }, missing);
   }
 

@@ -130,7 +130,7 @@ function checkOutputs(jobs: Job[], bulk: boolean, options: TranslateOptions): vo
       output === STDIO &&
       process.stdout.isTTY &&
       options.as !== 'xliff' &&
-      formatNamed(formatOfResult(format, options)).zipped
+      formatNamed(formatOfResult(format, options)).binary
     ) {
       throw new UsageError(`A ${format} file cannot be shown. Give --output or --output-dir.`);
     }

@@ -118,7 +118,7 @@ async function inputOf(
   { format, language }: Job,
   { instruction, context, schema, charset, from }: TranslateOptions,
 ): Promise<{ file: Buffer; charset?: string } | { text: string }> {
-  if (formatNamed(format).zipped) return { file };
+  if (formatNamed(format).binary) return { file };
   if ((instruction ?? context ?? schema) === undefined) return { file, charset };
   // A file's fields go into the URL. These can be too long for one, and proxies would log them.
   const { decode } = await import('../../documents/charsets/decode.js');

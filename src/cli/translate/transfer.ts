@@ -67,7 +67,7 @@ export class Transfer {
     }
   }
 
-  /** For a zipped format, whose result has no text, and for a review file. */
+  /** For a binary format, whose result has no text, and for a review file. */
   async download(id: string, as: TranslateOptions['as']): Promise<Buffer> {
     return Buffer.from(
       await (await this.fanfold.file(id, { as, ...this.abortable })).arrayBuffer(),

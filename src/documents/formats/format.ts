@@ -28,20 +28,20 @@ export type PartFinder = (archive: Archive) => Part[];
 export type DocumentFormat = TextFormat | ZippedFormat | PdfFormat;
 
 interface TextFormat extends FormatBase {
-  zipped?: undefined;
+  binary?: undefined;
   /** Parsers are imported in here, so that only a process that splits documents loads them. */
   loadReader(): Reader | Promise<Reader>;
 }
 
 /** Its files are zip packages, which come and go as bytes. */
 export interface ZippedFormat extends FormatBase {
-  zipped: true;
+  binary: true;
   loadParts(): Promise<PartFinder>;
 }
 
 /** Its files come and go as zipped ones do, and `pdf/files.ts` splits and assembles them. */
 export interface PdfFormat extends FormatBase {
-  zipped: true;
+  binary: true;
 }
 
 interface FormatBase {

@@ -7,7 +7,7 @@ import type { Passage, Rewrite } from '../passage.js';
 const readers = new Map<Format, Reader>();
 for (const name of FORMATS) {
   const format = formatNamed(name);
-  if (!format.zipped) readers.set(name, await format.loadReader());
+  if (!format.binary) readers.set(name, await format.loadReader());
 }
 
 export function passagesOf(

@@ -1,7 +1,7 @@
 import { Column, Entity, ForeignKey } from 'typeorm';
 import { uuid } from '../../database/columns.js';
 
-/** A piece of a request's zipped file, small enough for one packet. It goes at settlement. */
+/** A piece of a request's binary file, small enough for one packet. It goes at settlement. */
 @Entity('file_parts')
 export class FilePart {
   @Column({ ...uuid('request_id'), primary: true })

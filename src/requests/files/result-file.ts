@@ -39,11 +39,11 @@ export class ResultFiles {
   async of(answer: Answer, fallback?: Fallback, as?: ReviewKind): Promise<ResultFile> {
     const { id, layout, format } = answer.request;
     const { partial, counts } = answer.summary;
-    const { mediaType = 'application/json', extensions, zipped } = formatNamed(format);
+    const { mediaType = 'application/json', extensions, binary } = formatNamed(format);
     if (as) assertReviewable(answer, as);
-    holdRam(zipped || as === 'bilingual' ? answer.wholeSize : answer.heldSize);
+    holdRam(binary || as === 'bilingual' ? answer.wholeSize : answer.heldSize);
     if (answer.request.reduces) return reducedFile(await answer.text());
-    if (as !== 'xliff' && (layout === null || (!zipped && (await answer.slices())[0]?.array))) {
+    if (as !== 'xliff' && (layout === null || (!binary && (await answer.slices())[0]?.array))) {
       throw invalidRequest('The request came as an array of strings, so its result is no file.');
     }
     if (partial && (fallback ?? answer.request.fallback) !== 'source') {
@@ -62,7 +62,7 @@ export class ResultFiles {
       };
     }
     const extension = extensions[0] ?? '';
-    if (!zipped) {
+    if (!binary) {
       const chunks = as ? [await this.bilingual(answer, layout)] : textOf(answer);
       return { mediaType: `${mediaType}; charset=utf-8`, extension, chunks };
     }

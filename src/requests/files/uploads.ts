@@ -7,13 +7,13 @@ import { Fields } from '../submission.js';
 
 export type Upload = Pick<Fields, 'input' | 'bom'>;
 
-/** Turns an uploaded file into a request's input. A zipped one stays bytes, and any other is text. */
+/** Turns an uploaded file into a request's input. A binary one stays bytes, and any other is text. */
 @Injectable()
 export class Uploads {
   constructor(private readonly threads: TextThreads) {}
 
   async read(bytes: Buffer, format: Format, options: FileOptions): Promise<Upload> {
-    if (formatNamed(format).zipped) return { input: { file: bytes } };
+    if (formatNamed(format).binary) return { input: { file: bytes } };
     const text = await this.threads.run('decode', bytes, format, hintsOf(format, options));
     return { input: { text }, bom: needsBom(bytes, format) };
   }

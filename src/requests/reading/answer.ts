@@ -76,7 +76,7 @@ export class Answer {
     );
   }
 
-  /** All in memory at once. Undefined for segments or a zipped file, and null if parts are missing. */
+  /** All in memory at once. Undefined for segments or a binary file, and null if parts are missing. */
   async text(): Promise<RequestView['text']> {
     if (this.request.reduces) {
       return this.summary.partial ? null : (this.snapshot.round?.[0]?.result ?? '');
@@ -137,7 +137,7 @@ export class Answer {
 
   private get textLayout(): string | null {
     const { format, reduces, layout } = this.request;
-    return formatNamed(format).zipped || reduces ? null : layout;
+    return formatNamed(format).binary || reduces ? null : layout;
   }
 
   private async assemble(layout: string, rows: SegmentRow[]): Promise<string | string[]> {

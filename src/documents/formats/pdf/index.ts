@@ -4,7 +4,7 @@ export const pdf = {
   name: 'pdf',
   mediaType: 'application/pdf',
   extensions: ['.pdf'],
-  zipped: true,
+  binary: true,
   // This writes an extract, whose own syntax is made of control characters.
   write: escapingWith((text) => text.replace(/\p{Cc}/gu, '')),
 } as const satisfies PdfFormat;

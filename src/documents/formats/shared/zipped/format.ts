@@ -10,7 +10,7 @@ export function zippedFormat<Name extends string>(
   return {
     ...format,
     extensions: [`.${format.name}`],
-    zipped: true,
+    binary: true,
     // This writes an extract, whose own syntax is made of characters that XML forbids.
     write: escapingWith(dropForbidden),
   };
