@@ -3,9 +3,11 @@ import {
   createParamDecorator,
   type ExecutionContext,
   Injectable,
+  type Type,
 } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
+import { ModuleRef, Reflector } from '@nestjs/core';
 import type { Request } from 'express';
+import type { Connection } from '../database/connection.js';
 import { DomainError } from '../platform/errors.js';
 import { ACCESS, type Audience } from '../platform/http/access.js';
 import { lookUpInTime } from '../platform/http/deadline.decorator.js';
@@ -20,12 +22,21 @@ export const CurrentCaller = createParamDecorator(
   (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<Identified>().caller,
 );
 
+export interface KeyCompanion {
+  /** The key may prove to be unknown. */
+  read(db: Connection, request: Request, key: string): Promise<void>;
+}
+
+/** Names a provider whose reads for this route share the round trip that checks the key. */
+export const ReadsWithKey = Reflector.createDecorator<Type<KeyCompanion>>();
+
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly settings: Settings,
     private readonly keys: KeysService,
+    private readonly modules: ModuleRef,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
@@ -41,7 +52,13 @@ export class AccessGuard implements CanActivate {
     if (secret === undefined) {
       throw new DomainError('unauthorized', 'Send "Authorization: Bearer <key>".');
     }
-    request.caller = await lookUpInTime(context, this.keys.identify(secret));
+    const type = this.reflector.get(ReadsWithKey, context.getHandler());
+    const companion = type && this.modules.get(type, { strict: false });
+    const caller = this.keys.identify(
+      secret,
+      companion && ((db) => companion.read(db, request, secret)),
+    );
+    request.caller = await lookUpInTime(context, caller);
     return true;
   }
 }

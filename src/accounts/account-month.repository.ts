@@ -19,6 +19,9 @@ export interface QuotaStatus {
 
 export type Release = Record<'characters' | 'bytes' | 'overhead', number> & { micros: bigint };
 
+/** SQL on the account `a`. */
+export const LIMITS_MONEY = '(a.prepaid OR a.monthly_amount_limit_micros IS NOT NULL)';
+
 /** A minute begins with the first request after the last one ended. */
 const MINUTE_END = 'minute_started_at + INTERVAL 1 MINUTE';
 
@@ -30,7 +33,7 @@ export class AccountMonthRepository extends Repository {
          a.requests_per_minute AS perMinute, m.characters, m.minute_requests AS minuteRequests,
          TIMESTAMPDIFF(MICROSECOND, ${NOW}, ${MINUTE_END}) AS minuteLeftUs,
          a.webhook_url IS NOT NULL AS hasWebhook, m.overhead_characters AS overheadCharacters,
-         a.prepaid OR a.monthly_amount_limit_micros IS NOT NULL AS limitsMoney,
+         ${LIMITS_MONEY} AS limitsMoney,
          (SELECT SUM(stored_bytes) FROM account_months WHERE account_id = :accountId) AS storedBytes
        FROM accounts a LEFT JOIN account_months m ON m.account_id = a.id
          AND m.month = CAST(COALESCE(:month, ${THIS_MONTH}) AS DATE)

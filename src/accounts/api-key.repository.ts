@@ -2,6 +2,7 @@ import { pageByCreation } from '../database/page-by-creation.js';
 import { Repository } from '../database/repository.js';
 import { NOW } from '../database/sql.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
+import { LIMITS_MONEY } from './account-month.repository.js';
 import { Account } from './account.entity.js';
 import { ApiKey } from './api-key.entity.js';
 
@@ -13,6 +14,8 @@ interface KeyHolder extends Pick<Account, 'memoryDays' | 'defaultEngine'> {
   managesKeys: number;
   limitKeyId: string | null;
   hasCorrections: number | string;
+  hasOwnPrices: number | string;
+  limitsMoney: number | string;
   /** JSON. */
   engines: string | null;
   expiresAt: Date | null;
@@ -64,6 +67,8 @@ export class ApiKeyRepository extends Repository {
       `SELECT k.id AS keyId, k.account_id AS accountId, a.suspended, a.engines,
          a.default_engine AS defaultEngine, a.memory_days AS memoryDays,
          EXISTS (SELECT 1 FROM correction_pairs WHERE account_id = a.id) AS hasCorrections,
+         EXISTS (SELECT 1 FROM account_prices WHERE account_id = a.id) AS hasOwnPrices,
+         ${LIMITS_MONEY} AS limitsMoney,
          a.needs_recount AS needsRecount, k.manages_keys AS managesKeys, k.limit_key_id AS limitKeyId,
          k.expires_at AS expiresAt, k.last_used_at AS lastUsedAt, ${NOW} AS now
        FROM api_keys k JOIN accounts a ON a.id = k.account_id

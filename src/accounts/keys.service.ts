@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { randomBytes } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { v5 as idFrom, v7 as newId } from 'uuid';
+import type { Connection } from '../database/connection.js';
 import { Database } from '../database/database.js';
 import { DomainError, invalidRequest } from '../platform/errors.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
@@ -31,7 +32,8 @@ export interface Caller {
   managesKeys?: boolean;
   needsRecount?: boolean;
   /** Read with the key, so that an account's plan costs no statement of its own. */
-  account: Pick<Account, 'engines' | 'defaultEngine' | 'memoryDays'> & { hasCorrections?: boolean };
+  account: Pick<Account, 'engines' | 'defaultEngine' | 'memoryDays'> &
+    Partial<Record<'hasCorrections' | 'hasOwnPrices' | 'limitsMoney', boolean>>;
 }
 
 type Terms = Pick<
@@ -111,8 +113,10 @@ export class KeysService {
   }
 
   /** Reads the table every time, so a revocation or a suspension holds at once on every node. */
-  async identify(key: string): Promise<Caller> {
-    const found = await this.database.run((db) => new ApiKeyRepository(db).findHolder(hashOf(key)));
+  async identify(key: string, alongside?: (db: Connection) => Promise<void>): Promise<Caller> {
+    const [found] = await this.database.run((db) =>
+      db.together(new ApiKeyRepository(db).findHolder(hashOf(key)), alongside?.(db)),
+    );
     if (found === undefined)
       throw new DomainError('unauthorized', 'The key is unknown or revoked.');
     const { accountId, keyId, expiresAt, lastUsedAt, now, defaultEngine, memoryDays } = found;
@@ -124,14 +128,20 @@ export class KeysService {
     }
     if (Number(now) - Number(lastUsedAt) >= LAST_USE_MS) this.markUsed(keyId);
     const engines = JSON.parse(found.engines ?? 'null') as Account['engines'];
-    const hasCorrections = Number(found.hasCorrections) === 1;
     return {
       accountId,
       keyId,
       limitKeyId: found.limitKeyId,
       managesKeys: Boolean(found.managesKeys),
       needsRecount: Boolean(found.needsRecount),
-      account: { engines, defaultEngine, memoryDays, hasCorrections },
+      account: {
+        engines,
+        defaultEngine,
+        memoryDays,
+        hasCorrections: Number(found.hasCorrections) === 1,
+        hasOwnPrices: Number(found.hasOwnPrices) === 1,
+        limitsMoney: Number(found.limitsMoney) === 1,
+      },
     };
   }
 

@@ -60,9 +60,11 @@ export async function reserveQuota(
 ): Promise<void> {
   const month = monthOf(wanted.admittedAt);
   const months = new AccountMonthRepository(db);
-  await months.addRequest(wanted.accountId, month, wanted.characters, bytes, Number(wanted.isSent));
-  if (!wanted.limited) return;
-  const status = await months.status(wanted.accountId, month);
+  const [, status] = await db.together(
+    months.addRequest(wanted.accountId, month, wanted.characters, bytes, Number(wanted.isSent)),
+    wanted.limited ? months.status(wanted.accountId, month) : undefined,
+  );
+  if (status === undefined) return;
   const before = String(Number(status.characters) - wanted.characters);
   assertWithinQuota({ ...status, now: wanted.admittedAt, characters: before }, wanted.characters);
   if (wanted.isSent) assertWithinRate(status, Number(status.minuteRequests) - 1);

@@ -6,7 +6,7 @@ import { byDeadline } from '../platform/deadline.js';
 import { DomainError } from '../platform/errors.js';
 import { assertWithinLimits } from '../requests/admission/input-limits.js';
 import type { NewRequest } from '../requests/http/request-fields.dto.js';
-import { fieldsOf } from '../requests/http/submission-reader.js';
+import { fieldsOf } from '../requests/http/request-fields.js';
 import type { RequestView } from '../requests/reading/view.dto.js';
 import { RequestsService, type Waiter } from '../requests/requests.service.js';
 import type { Fields, ServingOptions } from '../requests/submission.js';

@@ -6,6 +6,7 @@ import { Repository } from '../database/repository.js';
 import { fromNow, msSince, NOW } from '../database/sql.js';
 import type { Page, PageQuery } from '../platform/http/paging.js';
 import { isAllDone, isOver } from '../segments/conditions.js';
+import type { PositionRange } from '../segments/positions.js';
 import type { Borrower } from '../segments/resume.js';
 import { reasonForTimeout } from '../segments/timeout-reason.js';
 import { type RequestStatus, StoredRequest } from './request.entity.js';
@@ -18,10 +19,6 @@ export interface Scope {
 }
 
 export type CustomerScope = Required<Pick<Scope, 'accountId' | 'policy'>>;
-
-type Queued = Pick<StoredRequest, 'engine' | 'firstPosition' | 'lastPosition'> & {
-  segments: number;
-};
 
 type Joinable = Pick<StoredRequest, 'fingerprint'> & { segments: number; overdueMs: string };
 
@@ -84,11 +81,12 @@ export class RequestRepository extends Repository {
     return pageByCreation(requests, query);
   }
 
-  async listActive(accountId: string): Promise<Queued[]> {
-    const rows = await this.db.query<Queued[]>(
-      `SELECT engine, total_segments AS segments, first_place AS firstPosition,
-         last_place AS lastPosition FROM ${ACTIVE} AND account_id = :accountId`,
-      { accountId },
+  /** One that is past its deadline holds no place in the queue, even if nobody has closed it yet. */
+  async listRunning(accountId: string, engine: string): Promise<PositionRange[]> {
+    const rows = await this.db.query<PositionRange[]>(
+      `SELECT total_segments AS segments, first_place AS firstPosition, last_place AS lastPosition
+       FROM ${ACTIVE} AND account_id = :accountId AND engine = :engine AND deadline_at > ${NOW}`,
+      { accountId, engine },
     );
     return rows.map((row) => ({
       ...row,

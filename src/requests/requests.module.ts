@@ -6,6 +6,7 @@ import { GlossariesModule } from '../glossaries/glossaries.module.js';
 import { MemoryModule } from '../memory/memory.module.js';
 import { Admission } from './admission/admission.js';
 import { Planner } from './admission/planner.js';
+import { Preflights } from './admission/preflight.js';
 import { QuotaRefusals } from './admission/quota-refusals.js';
 import { TaskPreparer } from './admission/task-preparer.js';
 import { ClosingModule } from './closing/closing.module.js';
@@ -37,6 +38,7 @@ import { WaiterRegistry } from './waiting/waiter-registry.js';
     Estimator,
     FanIn,
     Planner,
+    Preflights,
     QuotaRefusals,
     RequestReader,
     RequestsService,

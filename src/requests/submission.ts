@@ -4,6 +4,7 @@ import type { Format } from '../documents/formats/index.js';
 import type { Range } from '../documents/splitting/ranges.js';
 import { Needs } from '../engines/catalog/features.js';
 import type { WhenBusy } from '../platform/settings/settings.js';
+import type { Preflight } from './admission/preflight.js';
 import type { RequestSnapshot } from './reading/view.js';
 import type { Fallback } from './request.entity.js';
 
@@ -73,6 +74,7 @@ export interface ServingOptions {
 export interface Submission extends ServingOptions {
   fields: Fields;
   idempotencyKey: string | undefined;
+  preflight?: Preflight;
   /** The hash of the secret that opens its result, for a file on a compatible route. */
   fileKey?: Buffer;
 }

@@ -57,19 +57,36 @@ export async function headOfQueue(db: Connection, engine: string): Promise<numbe
   return Number(head);
 }
 
-/** The pending segments from `head` up to `position`, counted as far as `limit`. */
+/** The pending segments from `head` up to `position`, counted as far as `limit`. Those of request `id` are left out. */
 export async function countAhead(
   db: Connection,
   engine: string,
-  { head, position }: { head: number; position: number },
+  { head, position, id = '' }: { head: number; position: number; id?: string },
   limit: number,
 ): Promise<number> {
   const [{ ahead }] = await db.query<[{ ahead: string }]>(
     `SELECT COUNT(*) AS ahead
-     FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position LIMIT :limit) seen`,
-    { engine, head, position, limit },
+     FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position
+       AND request_id <> :id LIMIT :limit) seen`,
+    { engine, head, position, id, limit },
   );
   return Number(ahead);
+}
+
+/** The other accounts that have positions from `head` on, counted as far as `limit`. */
+export async function countRivals(
+  db: Connection,
+  engine: string,
+  { head, accountId }: { head: number; accountId: string },
+  limit: number,
+): Promise<number> {
+  const rows = await db.query<unknown[]>(
+    `SELECT DISTINCT account_id FROM requests FORCE INDEX (line_end)
+     WHERE engine = :engine AND swept = 0 AND last_place >= :head AND status = 'active'
+       AND deadline_at > ${NOW} AND account_id <> :accountId LIMIT :limit`,
+    { engine, head, accountId, limit },
+  );
+  return rows.length;
 }
 
 /** Whether a worker is running a segment of another account. */

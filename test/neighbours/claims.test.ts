@@ -76,6 +76,16 @@ it("refuses no quiet account for a rate that another's slow calls have lowered",
     });
   expect(await admit(0)).toBe('admitted');
   await expect(admit(1)).rejects.toMatchObject({ code: 'overloaded' });
+
+  // As after an outage: requests that are past their deadlines still fill the head of the queue.
+  const accounts = new AccountsService(core.database);
+  const newcomer = async () => ({ accountId: (await accounts.create({ name: 'Other' })).id });
+  for (let n = 0; n < 10; n++) await core.admit(3, { ...(await newcomer()), deadlineMs: 0 });
+  for (let n = 0; n < 3; n++) await core.admit(3, await newcomer());
+  expect(await admit(0)).toBe('admitted');
+
+  await core.admit(3, await newcomer());
+  await expect(admit(0)).rejects.toMatchObject({ code: 'overloaded' });
 });
 
 it('locks no request while it passes a held account', async () => {

@@ -7,7 +7,7 @@ import { SettlementBatch } from '../../src/billing/settlement/settlement-batch.j
 import { Database } from '../../src/database/database.js';
 import { openDatabase } from '../../src/database/open-database.js';
 import { Settings } from '../../src/platform/settings/settings.js';
-import { store } from '../../src/requests/admission/store.js';
+import { readFacts, store } from '../../src/requests/admission/store.js';
 import { BorrowedSegments } from '../../src/requests/closing/borrowed-segments.js';
 import { RequestCloser } from '../../src/requests/closing/request-closer.js';
 import { SegmentQueue } from '../../src/segments/segment-queue.js';
@@ -52,6 +52,7 @@ export class Core {
       id: randomUUID(),
       accountId: this.accountId,
       keyId: this.accountId,
+      account: {},
       fields: { format: 'text', params: {}, fallback: 'none' },
       deadlineMs: 600_000,
       plan: { engine: { name: 'test' }, segments: times(count, () => segment) },
@@ -60,7 +61,7 @@ export class Core {
       limits: { ...this.settings, maxBacklog: 10_000 },
       ...overrides,
     };
-    return (await store(db, draft, async () => PRICE)).id;
+    return (await store(db, draft, await readFacts(db, draft, async () => PRICE))).id;
   }
 
   async claim(slots, order = {}) {

@@ -6,6 +6,7 @@
 //   cost, as far as the limits allow (`charge.ts`). The rest is waived. Workers keep that small by
 //   starting only the calls that seem to fit (`workers/call-budget.ts`).
 import type { Connection } from '../../database/connection.js';
+import { NOW, THIS_MONTH } from '../../database/sql.js';
 import { monthOf } from '../calendar.js';
 import type { Priced } from '../prices/price.entity.js';
 
@@ -47,11 +48,15 @@ export interface Funds extends Payer {
 type Row = Record<
   'limit' | 'spent' | 'waived' | 'keyLimit' | 'keySpent' | 'balance' | 'topUp' | 'hasWebhook',
   string | null
->;
+> & { now: Date };
 
-export async function readFunds(db: Connection, payer: Payer): Promise<Funds> {
-  const { accountId, limitKeyId, admittedAt } = payer;
-  const month = monthOf(admittedAt);
+/** Without `admittedAt`, those of the current month. */
+export async function readFunds(
+  db: Connection,
+  payer: Omit<Payer, 'admittedAt'> & Partial<Payer>,
+): Promise<Funds> {
+  const { accountId, limitKeyId } = payer;
+  const inMonth = payer.admittedAt ? ':month' : THIS_MONTH;
   const [row] = await db.query<[Row]>(
     `SELECT a.monthly_amount_limit_micros AS \`limit\`, m.amount_micros AS spent,
        m.waived_micros AS waived, k.monthly_amount_limit_micros AS keyLimit, km.amount_micros AS keySpent,
@@ -59,13 +64,15 @@ export async function readFunds(db: Connection, payer: Payer): Promise<Funds> {
          WHERE account_id = :accountId), NULL) AS balance,
        IF(a.prepaid, (SELECT CONCAT(-amount_micros, ' ', id) FROM adjustments
          WHERE account_id = :accountId AND amount_micros < 0 ORDER BY created_at DESC LIMIT 1), NULL) AS topUp,
-       a.webhook_url IS NOT NULL AS hasWebhook
-     FROM accounts a LEFT JOIN account_months m ON m.account_id = a.id AND m.month = :month
+       a.webhook_url IS NOT NULL AS hasWebhook, ${NOW} AS now
+     FROM accounts a LEFT JOIN account_months m ON m.account_id = a.id AND m.month = ${inMonth}
        LEFT JOIN api_keys k ON k.id = :limitKeyId
-       LEFT JOIN key_months km ON km.key_id = k.id AND km.month = :month
+       LEFT JOIN key_months km ON km.key_id = k.id AND km.month = ${inMonth}
      WHERE a.id = :accountId`,
-    { accountId, limitKeyId, month },
+    { accountId, limitKeyId, month: payer.admittedAt && monthOf(payer.admittedAt) },
   );
+  const { admittedAt = row.now } = payer;
+  const month = monthOf(admittedAt);
   const monthly = (kind: Limit['kind'], size: string, spent: string | null): Limit => ({
     kind,
     size: BigInt(size),
@@ -98,13 +105,14 @@ export async function readFunds(db: Connection, payer: Payer): Promise<Funds> {
  */
 export async function lockFunds(db: Connection, payer: Payer): Promise<Funds> {
   const { accountId, admittedAt } = payer;
-  await db.defer(
+  const lock = db.defer(
     `INSERT INTO account_months (account_id, month, characters, minute_started_at, minute_requests)
      VALUES (:accountId, :month, 0, '2000-01-01', 0), (:accountId, :next, 0, '2000-01-01', 0)
      ON DUPLICATE KEY UPDATE characters = characters`,
     { accountId, month: monthOf(admittedAt), next: monthOf(admittedAt, 1) },
   );
-  return readFunds(db, payer);
+  const [, funds] = await db.together(lock, readFunds(db, payer));
+  return funds;
 }
 
 /** Counts `micros` against locked funds, which it changes too. */

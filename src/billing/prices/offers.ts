@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Caller } from '../../accounts/keys.service.js';
 import { Database } from '../../database/database.js';
 import { CatalogService } from '../../engines/catalog/catalog.service.js';
+import type { ListedEngine } from '../../engines/catalog/engine.repository.js';
 import type { Offer } from '../../engines/catalog/route.js';
 import { PriceRepository } from './price.repository.js';
 import { PricesService } from './prices.service.js';
@@ -15,12 +16,17 @@ export class Offers {
     private readonly prices: PricesService,
   ) {}
 
-  async offerTo({ accountId, account }: Caller, named?: string): Promise<Offer> {
-    const offer = await this.catalog.offer(account, named);
+  async offerTo(
+    { accountId, account }: Caller,
+    named?: string,
+    known?: ListedEngine[],
+  ): Promise<Offer> {
+    const offer = await this.catalog.offer(account, named, known);
     if (named ?? offer.defaultEngine) return offer;
-    const prices = offer.engines.some(({ unpriced }) => unpriced)
-      ? await this.database.run((db) => new PriceRepository(db).listEffective(accountId))
-      : [];
+    const prices =
+      account.hasOwnPrices && offer.engines.some(({ unpriced }) => unpriced)
+        ? await this.database.run((db) => new PriceRepository(db).listEffective(accountId))
+        : [];
     const engines = offer.engines.map((one) => ({
       ...one,
       unpriced: one.unpriced && !prices.some(({ engine }) => engine === one.name),
@@ -30,8 +36,8 @@ export class Offers {
   }
 
   /** Refuses an engine that the account may not use, or for which it has no price. */
-  async assertUsable({ accountId, account }: Caller, name: string): Promise<void> {
-    const { engines } = await this.catalog.offer(account, name);
+  async assertUsable({ accountId, account }: Caller, name: string, offer: Offer): Promise<void> {
+    const { engines } = await this.catalog.offer(account, name, offer.engines);
     const engine = engines.find((one) => one.name === name);
     if (engine?.unpriced)
       await this.database.run((db) => this.prices.current(db, accountId, engine));

@@ -30,6 +30,17 @@ export class PriceRepository extends Repository {
     );
   }
 
+  /** The account's own price for an engine, or else the engine's. */
+  async findEffective(accountId: string, engine: string): Promise<Price | undefined> {
+    const [[own], [listed]] = await this.db.together(
+      this.db.query<Price[]>(`${OWN_PRICES} AND engine = :engine`, { accountId, engine }),
+      this.db.query<Price[]>(`SELECT ${PRICE_COLUMNS} FROM prices WHERE engine = :engine`, {
+        engine,
+      }),
+    );
+    return own ?? listed;
+  }
+
   /** That of any price or adjustment. */
   async currency(): Promise<string | undefined> {
     const selects = ['prices', 'account_prices', 'adjustments'].map(

@@ -122,8 +122,8 @@ export class PricesService {
   /** Refuses an engine whose price was forgotten, which every account could use for free. */
   async current(db: Connection, accountId: string, engine: ListedEngine): Promise<Priced> {
     const { name, unpriced } = engine;
-    const prices = await new PriceRepository(db).listEffective(accountId);
-    if (!unpriced || prices.some((price) => price.engine === name)) return this.pick(prices, name);
+    const price = await new PriceRepository(db).findEffective(accountId, name);
+    if (price || !unpriced) return this.pick(price ? [price] : [], name);
     throw new DomainError(
       'engine_not_allowed',
       `The engine ${name} has no price yet. Its operator sets one, or 0 to make it free, with ` +

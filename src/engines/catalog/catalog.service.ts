@@ -42,13 +42,13 @@ export class CatalogService {
     await this.database.run((db) => new EngineRepository(db).upsert(rows));
   }
 
-  async list(access: EngineAccess): Promise<ListedEngine[]> {
-    const engines = await this.database.run((db) => new EngineRepository(db).list());
+  async list(access: EngineAccess, known?: ListedEngine[]): Promise<ListedEngine[]> {
+    const engines = known ?? (await this.database.run((db) => new EngineRepository(db).list()));
     return engines.filter(({ name }) => allows(access, name));
   }
 
   /** What a request can be routed to. Refuses an engine that the account may not use, published or not. */
-  async offer(access: EngineAccess, named?: string): Promise<Offer> {
+  async offer(access: EngineAccess, named?: string, known?: ListedEngine[]): Promise<Offer> {
     if (access.engines?.length === 0 || (named !== undefined && !allows(access, named))) {
       const allowed = access.engines?.join(', ') || 'none';
       throw new DomainError(
@@ -56,7 +56,7 @@ export class CatalogService {
         `The account may not use that engine. It may use: ${allowed}.`,
       );
     }
-    return { engines: await this.list(access), defaultEngine: this.defaultOf(access) };
+    return { engines: await this.list(access, known), defaultEngine: this.defaultOf(access) };
   }
 
   async page(access: EngineAccess, { after, limit }: PageQuery): Promise<Page<ShownEngine>> {

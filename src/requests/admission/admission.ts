@@ -31,11 +31,12 @@ import {
   type Submission,
   type ServingOptions,
 } from '../submission.js';
+import { type Draft, fieldsOfStored } from './draft.js';
 import { IdempotencyKeyRepository } from './idempotency-key.repository.js';
 import { findEarlier, idempotencyOf, join } from './idempotency.js';
 import { assertWithinLimits } from './input-limits.js';
 import { Planner } from './planner.js';
-import { type Draft, fieldsOfStored, store } from './store.js';
+import { type Facts, readFacts, store } from './store.js';
 
 /** Decides, between the transaction and its caller's timer, which of the two came first. */
 interface Race {
@@ -66,17 +67,20 @@ export class Admission {
 
   /** Stores the request, or joins the one that its idempotency key already names. */
   async submit(caller: Caller, submission: Submission): Promise<AdmittedRequest> {
-    const { fields, idempotencyKey: key, deadline } = submission;
+    const { fields, idempotencyKey: key, deadline, preflight } = submission;
     assertWithinLimits(fields.input);
     const id = newId();
     const idempotency =
       key === undefined ? undefined : idempotencyOf(caller.accountId, key, fields);
-    if (idempotency) {
+    if (idempotency && !preflight?.isFirstSend) {
       const lookup = this.database.run((db) => findEarlier(db, idempotency, id));
       const earlier = await byDeadline(deadline, lookup);
       if (earlier) return earlier;
     }
-    const plan = await byDeadline(deadline, this.planner.plan(caller, fields));
+    const plan = await byDeadline(
+      deadline,
+      this.planner.plan(caller, fields, { engines: preflight?.engines }),
+    );
     const draft: Draft = {
       ...caller,
       ...submission,
@@ -90,8 +94,12 @@ export class Admission {
       limits: this.settings,
     };
     return this.commitInTime(draft, plan.segments.length, async (db) => {
-      if (idempotency) await new IdempotencyKeyRepository(db).take(idempotency, id);
-      return (idempotency && (await findEarlier(db, idempotency, id))) ?? this.store(db, draft);
+      if (!idempotency) return this.store(db, draft);
+      await new IdempotencyKeyRepository(db).take(idempotency, id);
+      // The reads go with the look-up. If that finds a request, they are not needed, nor is their refusal.
+      const [earlier, facts] = [findEarlier(db, idempotency, id), this.readFacts(db, draft)];
+      await Promise.allSettled([earlier, facts]);
+      return (await earlier) ?? store(db, draft, await facts);
     });
   }
 
@@ -161,8 +169,12 @@ export class Admission {
     return Math.min(retentionMs + Math.max(waitMs, 0), MAX_TIMER_MS);
   }
 
-  private store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
-    return store(db, draft, async () => {
+  private async store(db: Connection, draft: Draft): Promise<AdmittedRequest> {
+    return store(db, draft, await this.readFacts(db, draft));
+  }
+
+  private readFacts(db: Connection, draft: Draft): Promise<Facts> {
+    return readFacts(db, draft, async () => {
       const price = await this.prices.current(db, draft.accountId, draft.plan.engine);
       // What a resume takes over has been paid for.
       return draft.remainder ? { ...price, reusedMicrosPerMillion: '0' } : price;

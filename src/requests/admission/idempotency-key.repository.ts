@@ -25,6 +25,16 @@ export class IdempotencyKeyRepository extends Repository {
     return holder?.id;
   }
 
+  /** For when the account is not known yet, but the hash of its API key is. */
+  async isTakenFor(apiKeyHash: Buffer, keyHash: Buffer): Promise<boolean> {
+    const rows = await this.db.query<unknown[]>(
+      `SELECT 1 FROM api_keys k JOIN idempotency_keys i ON i.account_id = k.account_id
+       WHERE k.hash = :apiKeyHash AND i.key_hash = :keyHash`,
+      { apiKeyHash, keyHash },
+    );
+    return rows.length > 0;
+  }
+
   /** Returns whether there may be more. */
   async deleteOld(): Promise<boolean> {
     const deleted = await this.db.execute(

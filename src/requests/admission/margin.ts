@@ -12,6 +12,10 @@ class Margin {
   /** When each of the latest accounts was refused, the oldest first. */
   private readonly refusedAt = new Map<string, number>();
 
+  get hasRefusedLately(): boolean {
+    return [...this.refusedAt.values()].some((at) => at > performance.now() - LATELY_MS);
+  }
+
   shareFor(accountId: string): number {
     const since = performance.now() - LATELY_MS;
     const others = [...this.refusedAt].filter(([id, at]) => id !== accountId && at > since).length;

@@ -1,16 +1,17 @@
 import type { Connection } from '../../database/connection.js';
 import { EngineRepository, type ListedEngine } from '../../engines/catalog/engine.repository.js';
 import { DomainError } from '../../platform/errors.js';
-import { countAhead, headOfQueue, runsOthers } from '../../segments/probe.js';
+import { countAhead, countRivals, headOfQueue, runsOthers } from '../../segments/probe.js';
 import { marginOf } from './margin.js';
 
 /** Up to this many segments can do with the slots that are kept for quiet accounts. */
 const SMALL_REQUEST = 15;
-/** What a few other accounts put ahead of a small request, however much they have queued. */
-const FEW_AHEAD = 8;
+/** With up to this many other accounts in the queue, a quiet one soon has its turn. */
+const FEW_RIVALS = 4;
 const MAX_RETRY_AFTER_STUCK_S = 10;
 
 interface Incoming {
+  id: string;
   accountId: string;
   segments: number;
   /** The head of the queue that gave it its positions. Work before that raced it, and is not counted. */
@@ -52,7 +53,7 @@ export async function assertNotOverloaded(
 async function assertInTime(
   db: Connection,
   { name, slots, segmentsPerSecond, callMs, spareSlots, stuckMs }: ListedEngine,
-  { accountId, segments, head, lastPosition, active, deadline, timeAllowedMs }: Incoming,
+  { id, accountId, segments, head, lastPosition, active, deadline, timeAllowedMs }: Incoming,
 ): Promise<void> {
   if (segments === 0) return;
   if (stuckMs && stuckMs > timeAllowedMs && (await runsOthers(db, name, accountId))) {
@@ -71,18 +72,20 @@ async function assertInTime(
   // One that only the rate makes too large is still admitted to an empty queue.
   const spareMs = aloneMs > timeAllowedMs ? 0 : deadline - performance.now() - aloneMs;
   const margin = marginOf(name);
-  const byRate = Math.floor(((margin.shareFor(accountId) * spareMs) / 1000) * segmentsPerSecond);
-  // Others' slow and failing calls lower the rate, and must not get a quiet account refused.
-  const isQuiet = active === 0 && segments <= SMALL_REQUEST;
-  const allowed = isQuiet ? Math.max(byRate, Math.min(slots, FEW_AHEAD)) : byRate;
+  const allowed = Math.floor(((margin.shareFor(accountId) * spareMs) / 1000) * segmentsPerSecond);
   // Counted to twice the allowance, which is enough to say when to come back.
   const ahead = await countAhead(
     db,
     name,
-    { head, position: lastPosition },
+    { head, position: lastPosition, id },
     2 * Math.max(allowed, 0) + 1,
   );
   if (ahead <= allowed) return;
+  // Others' slow and failing calls lower the rate, and their dead segments may still be counted.
+  // Neither must get a quiet account refused.
+  const isQuiet = active === 0 && segments <= SMALL_REQUEST;
+  if (isQuiet && (await countRivals(db, name, { head, accountId }, FEW_RIVALS + 1)) <= FEW_RIVALS)
+    return;
   margin.refused(accountId);
   throw overloaded('Too much work is ahead', Math.ceil((ahead - allowed) / segmentsPerSecond));
 }

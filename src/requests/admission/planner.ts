@@ -11,6 +11,7 @@ import { type Format, formatNamed } from '../../documents/formats/index.js';
 import { SplitOptions } from '../../documents/splitting/split.js';
 import { TextThreads } from '../../documents/threads/text-threads.js';
 import { CatalogService } from '../../engines/catalog/catalog.service.js';
+import type { ListedEngine } from '../../engines/catalog/engine.repository.js';
 import { isTask, storedGuidance } from '../../engines/catalog/features.js';
 import {
   chooseRoute,
@@ -39,12 +40,19 @@ export interface Plan extends Route {
   /** Of the result. For a task on a document, that is plain text. */
   format?: Format;
   guidance: string | null;
-  /** A zipped file is kept, since its layout does not hold it. */
+  /** A binary file is kept, since its layout does not hold it. */
   file?: Buffer;
   skippedPages?: number[];
   /** Set if the request's results go into the account's memory. */
   memory?: MemoryScope;
   backup?: BackupRoute;
+}
+
+interface PlanOptions {
+  /** An estimate is given whatever is left of the quota. */
+  estimate?: boolean;
+  /** The published engines, if they were just read. */
+  engines?: ListedEngine[];
 }
 
 /** Splitting less than this costs about as much as looking at the quota. */
@@ -66,11 +74,14 @@ export class Planner {
     private readonly tasks: TaskPreparer,
   ) {}
 
-  /** An estimate is given whatever is left of the quota. */
-  async plan(caller: Caller, given: Fields, { estimate = false } = {}): Promise<Plan> {
+  async plan(
+    caller: Caller,
+    given: Fields,
+    { estimate = false, engines }: PlanOptions = {},
+  ): Promise<Plan> {
     const fields = await this.tasks.prepare(given);
     const { accountId, account } = caller;
-    const offer = await this.offers.offerTo(caller, fields.engine);
+    const offer = await this.offers.offerTo(caller, fields.engine, engines);
     const dictionaries = await this.terms.choose(caller, fields.glossaryIds ?? [], fields);
     const query = {
       ...fields,
@@ -78,7 +89,7 @@ export class Planner {
     };
     const detect = once((kept) => this.detect(fields, kept));
     const route = await chooseRoute(offer, query, detect);
-    await this.assertUsable(caller, fields.backupEngine);
+    if (fields.backupEngine) await this.offers.assertUsable(caller, fields.backupEngine, offer);
     const backup = await chooseBackup(offer, route, query, fields.backupEngine, detect);
     const guidance = storedGuidance(route.engine, fields);
     const memory =
@@ -176,7 +187,7 @@ export class Planner {
       return this.detector.detect({ text }, 'text');
     });
     const route = await chooseRoute(offer, query, detect);
-    await this.assertUsable(caller, asked.backupEngine);
+    if (asked.backupEngine) await this.offers.assertUsable(caller, asked.backupEngine, offer);
     // The first's backup stands in for the setting, so text goes nowhere that its caller ruled out.
     const inherited = backupOf(first)?.engine;
     const own = { ...route.engine, backup: inherited === engine ? null : inherited };
@@ -196,10 +207,6 @@ export class Planner {
     };
     const params = JSON.parse(first.params) as object;
     return { ...plan, memory: memoryScopeOf(caller, { ...plan, format: first.format, params }) };
-  }
-
-  private async assertUsable(caller: Caller, backupEngine?: string | null): Promise<void> {
-    if (backupEngine) await this.offers.assertUsable(caller, backupEngine);
   }
 
   /** Refuses an account that is over its rate or has no quota left, before anything is split. */

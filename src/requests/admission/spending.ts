@@ -1,5 +1,5 @@
 import { guessCalls, guessUsage } from '../../billing/costs/guess-usage.js';
-import { limitModeOf, readFunds } from '../../billing/limits/funds.js';
+import { type Funds, limitModeOf } from '../../billing/limits/funds.js';
 import {
   assertAffordable,
   assertFewWaivers,
@@ -50,13 +50,10 @@ export async function planSpending(
   db: Connection,
   request: Row & Priced,
   { engine, segments }: Work,
-  admittedAt: Date,
+  funds: Funds,
 ): Promise<Spending> {
   const { resumedFrom, maxAmountMicros, limitKeyId, currency } = request;
-  const [funds, unfinished] = await db.together(
-    readFunds(db, { ...request, admittedAt }),
-    resumedFrom ? listUnfinished(db, resumedFrom) : unfinishedOf(segments),
-  );
+  const unfinished = resumedFrom ? await listUnfinished(db, resumedFrom) : unfinishedOf(segments);
   const reusedCharacters = charactersOf(segments.filter(({ remembered }) => remembered));
   const costOf = (inputCharacters: number): bigint =>
     exactCostOf({ ...request, ...NO_USAGE, reusedCharacters, inputCharacters });

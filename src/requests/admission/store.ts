@@ -1,5 +1,5 @@
-import type { Caller } from '../../accounts/keys.service.js';
 import { assertStorable } from '../../accounts/storage.js';
+import { type Funds, readFunds } from '../../billing/limits/funds.js';
 import { reserveAmount } from '../../billing/limits/reserve.js';
 import {
   assertWithinOverhead,
@@ -8,51 +8,67 @@ import {
   pricesTokens,
 } from '../../billing/overhead.js';
 import type { Priced } from '../../billing/prices/price.entity.js';
-import { checkQuota, reserveQuota } from '../../billing/quota.js';
+import { type CheckedReservation, checkQuota, reserveQuota } from '../../billing/quota.js';
 import type { Connection } from '../../database/connection.js';
 import { charactersOf } from '../../documents/characters.js';
 import type { NewSegment } from '../../documents/document.js';
 import { useMemory } from '../../memory/remember.js';
 import { DomainError } from '../../platform/errors.js';
-import type { Settings } from '../../platform/settings/settings.js';
 import { dropFrom } from '../../segments/cancel.js';
-import { enqueue, enqueuedRow, needsEngine, storedTextsOf } from '../../segments/enqueue.js';
-import { findRange } from '../../segments/positions.js';
+import { enqueue, enqueuedRow, needsEngine } from '../../segments/enqueue.js';
+import { findRange, type PositionRange } from '../../segments/positions.js';
 import { headOfQueue } from '../../segments/probe.js';
 import { withOriginals } from '../../segments/repeats.js';
-import { enqueueRemainder, type Remainder } from '../../segments/resume.js';
+import { enqueueRemainder } from '../../segments/resume.js';
 import { FilePartRepository } from '../files/file-part.repository.js';
-import { type Reduction, reductionOf } from '../reduce/reduction.js';
-import type { StepName, StoredRequest } from '../request.entity.js';
+import type { StoredRequest } from '../request.entity.js';
 import { RequestRepository } from '../request.repository.js';
-import type { AdmittedRequest, Fields, ServingOptions } from '../submission.js';
+import type { AdmittedRequest } from '../submission.js';
+import { type Draft, rowOf } from './draft.js';
+import { marginOf } from './margin.js';
 import { assertNotOverloaded } from './overload.js';
 import type { Plan } from './planner.js';
 import { planSpending } from './spending.js';
 
-/** About what a row takes besides its text, so that empty segments count too. */
-const ROW_BYTES = 100;
+/** Writing more than this for a request that is then refused costs more than a round trip. */
+const LARGE_BYTES = 100_000;
 
-export interface Draft extends Caller, ServingOptions {
-  id: string;
-  fields: {
-    format: string;
-    params: object;
-    reduction?: Reduction;
-    skippedPages?: string | null;
-  } & Pick<Fields, 'fallback' | 'damagedMarks' | 'bom' | 'tag'>;
-  fileKey?: Buffer;
-  plan: Plan;
-  fingerprint: Buffer | null;
-  timeAllowedMs: number;
-  retentionMs: number;
-  limits: Pick<Settings, 'maxBacklog' | 'maxStoredBytes' | 'overheadFactor'>;
-  /** For a resume, whose plan has no segments of its own. */
-  remainder?: Remainder;
-  continuation?: { step: StepName; of: StoredRequest };
-  /** What the requests that it resumes or continues have cost. */
-  earlierMicros?: string;
-  maxAmountMicros?: string;
+/** What an admission reads, without a lock, before it writes. */
+export interface Facts {
+  reservation: CheckedReservation;
+  price: Priced;
+  /** The account's other requests on the engine. */
+  running: PositionRange[];
+  head: number;
+  funds: Funds | undefined;
+}
+
+/** One round trip. It refuses a request that does not fit the account's quota or rate. */
+export async function readFacts(
+  db: Connection,
+  draft: Draft,
+  readPrice: () => Promise<Priced>,
+): Promise<Facts> {
+  const { accountId, limitKeyId, plan } = draft;
+  const hasBudget = draft.maxAmountMicros !== undefined;
+  const [reservation, price, running, head, funds] = await db.together(
+    checkQuota(db, accountId, hasBudget ? 0 : charactersToRun(draft), !draft.continuation),
+    readPrice(),
+    new RequestRepository(db).listRunning(accountId, plan.engine.name),
+    headOfQueue(db, plan.engine.name),
+    draft.account.limitsMoney || limitKeyId || hasBudget
+      ? readFunds(db, { accountId, limitKeyId })
+      : undefined,
+  );
+  // A continuation does not know of its account's limit, and one may be new since the key's check.
+  const missed = !funds && reservation.status.limitsMoney;
+  return {
+    reservation,
+    price,
+    running,
+    head,
+    funds: missed ? await readFunds(db, { accountId, limitKeyId }) : funds,
+  };
 }
 
 /**
@@ -63,50 +79,41 @@ export interface Draft extends Caller, ServingOptions {
 export async function store(
   db: Connection,
   draft: Draft,
-  readPrice: () => Promise<Priced>,
+  { reservation, price, running, head, funds }: Facts,
 ): Promise<AdmittedRequest> {
   const { id, accountId, plan, remainder, deadline, timeAllowedMs, limits } = draft;
   const engine = plan.engine.name;
   const toRun = plan.segments.filter(needsEngine);
   const unread = plan.segments.filter(({ remembered }) => remembered?.result === null).length;
-  const allCharacters = remainder?.characters ?? charactersOf(toRun);
-  const hasBudget = draft.maxAmountMicros !== undefined;
-  const requests = new RequestRepository(db);
-  const [reservation, price, active, head] = await db.together(
-    checkQuota(db, accountId, hasBudget ? 0 : allCharacters, !draft.continuation),
-    readPrice(),
-    requests.listActive(accountId),
-    headOfQueue(db, engine),
-  );
-  assertBacklog(active.length + 1, limits.maxBacklog);
-  const onEngine = active.filter((other) => other.engine === engine);
+  assertBacklog(running.length + 1, limits.maxBacklog);
   const row = rowOf(draft);
   const { status } = reservation;
   assertStorable(status, row.storedBytes, limits.maxStoredBytes);
-  const spending =
-    status.limitsMoney || row.limitKeyId || hasBudget
-      ? await planSpending(db, { ...row, ...price }, plan, reservation.admittedAt)
-      : undefined;
+  const spending = funds && (await planSpending(db, { ...row, ...price }, plan, funds));
   const queued = (remainder?.unfinished ?? toRun.length) - (spending?.cut?.segments ?? 0);
-  const characters = allCharacters - (spending?.cut?.characters ?? 0);
+  const characters = charactersToRun(draft) - (spending?.cut?.characters ?? 0);
   if ((reservation.limited || status.limitsMoney) && queued > 0) {
     // A token price covers the guidance only if the request is sure to be billed.
     const isCovered = pricesTokens(price) && draft.policy === 'done';
     const needed = isCovered ? 0 : leastOverhead(row, plan.engine, queued, toRun.slice(0, queued));
     assertWithinOverhead(status, needed, limits.overheadFactor, spending?.columns.fundedCharacters);
   }
-  const range = findRange(queued, head, onEngine, row.totalSegments);
-  if (draft.whenBusy === 'refuse') {
-    const incoming = {
-      ...range,
-      head,
-      accountId,
-      deadline,
-      timeAllowedMs,
-      active: onEngine.length,
-    };
-    await assertNotOverloaded(db, plan.engine, incoming, plan.backup?.engine);
-  }
+  const range = findRange(queued, head, running, row.totalSegments);
+  const incoming = {
+    ...range,
+    id,
+    head,
+    accountId,
+    deadline,
+    timeAllowedMs,
+    active: running.length,
+  };
+  const checkLoad = (): Promise<void> | false =>
+    draft.whenBusy === 'refuse' &&
+    assertNotOverloaded(db, plan.engine, incoming, plan.backup?.engine);
+  // This check usually goes with the writes. Where a refusal is likely or costly, it comes first.
+  const checksFirst = marginOf(engine).hasRefusedLately || row.storedBytes > LARGE_BYTES;
+  if (checksFirst) await checkLoad();
 
   const earlier = draft.continuation?.of;
   const request: StoredRequest = {
@@ -122,6 +129,7 @@ export async function store(
     notifies: status.hasWebhook && draft.async && draft.policy === 'done',
     ...(earlier && { deadlineAt: earlier.deadlineAt, notifies: earlier.notifies }),
   };
+  const requests = new RequestRepository(db);
   await requests.insert(request);
   const fileParts = new FilePartRepository(db);
   if (plan.file) await fileParts.insert(id, plan.file);
@@ -135,25 +143,19 @@ export async function store(
     ? { request, rows: withOriginals(plan.segments.map(enqueuedRow)) }
     : undefined;
 
-  await reserveQuota(db, { ...reservation, characters }, row.storedBytes);
-  if (spending) await reserveAmount(db, { ...row, admittedAt: request.createdAt }, spending.wanted);
-  assertBacklog(await requests.countActive(accountId), limits.maxBacklog);
+  await db.together(
+    checksFirst || checkLoad(),
+    reserveQuota(db, { ...reservation, characters }, row.storedBytes),
+    spending && reserveAmount(db, { ...row, admittedAt: request.createdAt }, spending.wanted),
+    // After the account's lock, which `reserveQuota` asks for before it first waits.
+    requests.countActive(accountId).then((active) => assertBacklog(active, limits.maxBacklog)),
+  );
   const callMs = queued > 0 ? (plan.engine.callMs ?? 0) : 0;
   return { id, segments: request.totalSegments, deadline, joined: false, callMs, stored };
 }
 
-/** The fields that a resume or a continuation keeps. */
-export function fieldsOfStored(request: StoredRequest): Draft['fields'] {
-  return {
-    format: request.format,
-    params: JSON.parse(request.params) as object,
-    fallback: request.fallback,
-    damagedMarks: request.simplifiesMarks ? 'simplify' : 'fail',
-    bom: request.bom,
-    skippedPages: request.skippedPages,
-    tag: request.tag ?? undefined,
-    reduction: reductionOf(request),
-  };
+function charactersToRun({ remainder, plan }: Draft): number {
+  return remainder?.characters ?? charactersOf(plan.segments.filter(needsEngine));
 }
 
 /** If every call is as full as the engine allows, and none fails. */
@@ -165,73 +167,6 @@ function leastOverhead(
 ): number {
   const ofCalls = Math.ceil(queued / (engine.batch ?? 1)) * overheadOfCall(request);
   return segments.reduce((sum, segment) => sum + overheadOfSegment(segment, engine), ofCalls);
-}
-
-function bytesOf({ segments, layout, guidance, file }: Plan): number {
-  const texts = [layout ?? '', guidance ?? '', ...segments.flatMap(storedTextsOf)];
-  const unread = segments.map(({ remembered }) =>
-    remembered?.result === null ? Number(remembered.bytes) : 0,
-  );
-  const fixed = unread.reduce(
-    (sum, bytes) => sum + bytes + ROW_BYTES,
-    (file?.length ?? 0) + ROW_BYTES,
-  );
-  return texts.reduce((sum, text) => sum + Buffer.byteLength(text), fixed);
-}
-
-type Placement =
-  'firstPosition' | 'lastPosition' | 'reservedCharacters' | 'createdAt' | 'deadlineAt';
-
-function rowOf(draft: Draft): Omit<StoredRequest, keyof Priced | Placement | 'notifies'> {
-  const { fields, plan, remainder, continuation } = draft;
-  const { damagedMarks = plan.file ? 'simplify' : 'fail' } = fields;
-  const params = JSON.stringify(fields.params);
-  return {
-    id: draft.id,
-    accountId: draft.accountId,
-    keyId: draft.keyId,
-    engine: plan.engine.name,
-    status: 'active',
-    format: plan.format ?? fields.format,
-    sourceLang: plan.sourceLang,
-    targetLang: plan.targetLang,
-    tag: fields.tag ?? null,
-    params,
-    guidance: plan.guidance,
-    layout: plan.layout,
-    fallback: fields.fallback,
-    simplifiesMarks: damagedMarks === 'simplify',
-    bom: fields.bom ?? false,
-    skippedPages: plan.skippedPages?.join() ?? fields.skippedPages ?? null,
-    fileKey: draft.fileKey ?? null,
-    fingerprint: draft.fingerprint,
-    policy: draft.policy,
-    totalSegments: remainder?.total ?? plan.segments.length,
-    storedBytes: remainder?.storedBytes ?? bytesOf(plan) + Buffer.byteLength(params),
-    retentionMs: draft.retentionMs,
-    resumedFrom: remainder?.firstId ?? null,
-    borrowing: Boolean(remainder?.borrowed),
-    continues: plan.backup !== undefined || fields.reduction !== undefined,
-    reduces: fields.reduction !== undefined,
-    reduction: fields.reduction ? JSON.stringify(fields.reduction) : null,
-    backup: plan.backup ? JSON.stringify(plan.backup) : null,
-    continuedBy: null,
-    originId: continuation ? (continuation.of.originId ?? continuation.of.id) : null,
-    step: continuation?.step ?? null,
-    earlierMicros: draft.earlierMicros ?? '0',
-    limitMode: null,
-    limitKeyId: draft.limitKeyId ?? null,
-    maxAmountMicros: draft.maxAmountMicros ?? null,
-    reservedMicros: '0',
-    delivered: false,
-    swept: false,
-    resumedBy: null,
-    reason: null,
-    closedAt: null,
-    expiresAt: null,
-    settleAt: null,
-    settleError: null,
-  };
 }
 
 function assertBacklog(withThisOne: number, limit: number): void {

@@ -8,7 +8,8 @@ import { memoryScopeOf } from '../../memory/memory.service.js';
 import type { Settings } from '../../platform/settings/settings.js';
 import { handOver } from '../../segments/hand-over.js';
 import { lockRemainder, type Remainder } from '../../segments/resume.js';
-import { type Draft, fieldsOfStored, store } from '../admission/store.js';
+import { type Draft, fieldsOfStored } from '../admission/draft.js';
+import { readFacts, store } from '../admission/store.js';
 import type { StoredRequest } from '../request.entity.js';
 import { RequestRepository } from '../request.repository.js';
 import { ChainRepository } from './chain.repository.js';
@@ -59,10 +60,11 @@ export async function startContinuation(
     // It takes the place of a request that these limits have let in.
     limits: { maxBacklog: Infinity, maxStoredBytes: Infinity, overheadFactor },
   };
-  await store(db, draft, async () => {
+  const facts = await readFacts(db, draft, async () => {
     const price = await prices.current(db, accountId, next.plan.engine);
     return { ...price, currency, reusedMicrosPerMillion: '0' };
   });
+  await store(db, draft, facts);
 }
 
 async function takeRest(db: Connection, firstId: string, id: string): Promise<Remainder> {

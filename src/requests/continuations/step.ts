@@ -3,7 +3,7 @@
 import type { Connection } from '../../database/connection.js';
 import type { ListedEngine } from '../../engines/catalog/engine.repository.js';
 import type { Plan } from '../admission/planner.js';
-import type { Draft } from '../admission/store.js';
+import type { Draft } from '../admission/draft.js';
 import type { StepName, StoredRequest } from '../request.entity.js';
 
 /** An open request that `continues`, as a step sees it. */

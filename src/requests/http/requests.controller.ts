@@ -1,13 +1,14 @@
 import { Controller, Get, HttpCode, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import type { Response } from 'express';
-import { CurrentCaller } from '../../accounts/access.guard.js';
+import { CurrentCaller, ReadsWithKey } from '../../accounts/access.guard.js';
 import type { Caller } from '../../accounts/keys.service.js';
 import { Access } from '../../platform/http/access.js';
 import { HttpRequest } from '../../platform/http/body.js';
 import { HasDeadline } from '../../platform/http/deadline.decorator.js';
 import { type Page, PageOf } from '../../platform/http/paging.js';
 import { ID_PARAM } from '../../platform/http/parameters.js';
+import { Preflights } from '../admission/preflight.js';
 import { RequestReader } from '../reading/request-reader.js';
 import { RequestSummary, RequestView } from '../reading/view.dto.js';
 import { summaryOfChain } from '../reading/view.js';
@@ -22,7 +23,8 @@ import {
   ResumesRequest,
   SubmitsRequest,
 } from './requests.docs.js';
-import { peekDeadline, ResumptionReader, SubmissionReader } from './submission-reader.js';
+import { ResumptionReader } from './resumption-reader.js';
+import { peekDeadline, SubmissionReader } from './submission-reader.js';
 
 /** Requests billed on delivery are hidden: here, their results could be read for free. */
 function scopeOf({ accountId }: Caller): CustomerScope {
@@ -40,6 +42,7 @@ export class RequestsController {
 
   @Post()
   @SubmitsRequest
+  @ReadsWithKey(Preflights)
   @HasDeadline(peekDeadline)
   submit(
     @CurrentCaller() caller: Caller,
