@@ -6,6 +6,7 @@ import { type ClaimFilter, isExpired } from './take-over.js';
 
 /** Bounds the size of a claim's statements when an engine has thousands of slots. */
 export const MAX_CLAIM = 500;
+const FEW_REQUESTS = 50;
 
 /**
  * The engines that have something to claim, each with its pending segments, counted as far as a
@@ -57,18 +58,25 @@ export async function headOfQueue(db: Connection, engine: string): Promise<numbe
   return Number(head);
 }
 
-/** The pending segments from `head` up to `position`, counted as far as `limit`. Those of request `id` are left out. */
+/**
+ * The pending segments from `head` up to `position`, counted as far as `limit`, without those of
+ * request `id`. It is 0 if the queue's requests have no more than `ignored` segments in all, which
+ * takes a row for each request to find out, and not one for each segment.
+ */
 export async function countAhead(
   db: Connection,
   engine: string,
   { head, position, id = '' }: { head: number; position: number; id?: string },
   limit: number,
+  ignored: number = 0,
 ): Promise<number> {
   const [{ ahead }] = await db.query<[{ ahead: string }]>(
-    `SELECT COUNT(*) AS ahead
-     FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position
-       AND request_id <> :id LIMIT :limit) seen`,
-    { engine, head, position, id, limit },
+    `SELECT IF(COUNT(*) < ${FEW_REQUESTS} AND COALESCE(SUM(total_segments), 0) <= :ignored, 0, (
+       SELECT COUNT(*) FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position
+         AND request_id <> :id LIMIT :limit) seen)) AS ahead
+     FROM (SELECT total_segments FROM requests FORCE INDEX (line_end)
+       WHERE engine = :engine AND swept = 0 AND last_place >= :head AND id <> :id LIMIT ${FEW_REQUESTS}) queued`,
+    { engine, head, position, id, limit, ignored },
   );
   return Number(ahead);
 }

@@ -5,7 +5,7 @@ import { assertNotOverloaded } from '../../src/requests/admission/overload.js';
 import { dropWaiting } from '../../src/segments/cancel.js';
 import { claim } from '../../src/segments/claim.js';
 import { findRange } from '../../src/segments/positions.js';
-import { headOfQueue, probe } from '../../src/segments/probe.js';
+import { countAhead, headOfQueue, probe } from '../../src/segments/probe.js';
 import { Core, ORDER } from '../support/core.js';
 import { until } from '../support/until.js';
 
@@ -86,6 +86,15 @@ it("refuses no quiet account for a rate that another's slow calls have lowered",
 
   await core.admit(3, await newcomer());
   await expect(admit(0)).rejects.toMatchObject({ code: 'overloaded' });
+});
+
+it('counts the segments ahead only if their requests are large enough to matter', async () => {
+  await core.admit(500);
+  const count = (ignored) => (db) =>
+    countAhead(db, ORDER.engine, { head: 0, position: 1000 }, 1000, ignored);
+  expect(await core.database.run(count(499))).toBe(500);
+  expect(await core.database.run(count(500))).toBe(0);
+  expect(await core.rowsRead(count(500))).toBeLessThan(20);
 });
 
 it('locks no request while it passes a held account', async () => {

@@ -79,6 +79,7 @@ async function assertInTime(
     name,
     { head, position: lastPosition, id },
     2 * Math.max(allowed, 0) + 1,
+    allowed,
   );
   if (ahead <= allowed) return;
   // Others' slow and failing calls lower the rate, and their dead segments may still be counted.
