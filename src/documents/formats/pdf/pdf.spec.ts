@@ -46,6 +46,17 @@ async function drawingOf(bytes: Uint8Array) {
 }
 
 describe('reading', () => {
+  it.each([
+    ['11 0 R', '/FlateDecode'],
+    ['11 0 R', '[/FlateDecode]'],
+    ['[11 0 R]', '/FlateDecode'],
+  ])('reads a stream whose filter is %s, for %s', async (reference, filter) => {
+    const form = pdfStream(linesAt(72, 700, FERRY), '/Subtype /Form /BBox [0 0 612 792]');
+    const objects = [form.replace('/FlateDecode', reference), filter];
+    const file = pdfFile(['/F Do'], { objects, resources: '/XObject << /F 10 0 R >>' });
+    expect((await split(await translate(file))).segments[0]?.source).toBe(shout(FERRY.join(' ')));
+  });
+
   it('joins wrapped lines, and parts headings, paragraphs and the lines of an address', async () => {
     const page =
       linesAt(72, 740, ['Harbour Office', '12 Quay Street', 'Portsmouth']) +

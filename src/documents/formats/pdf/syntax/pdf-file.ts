@@ -22,6 +22,7 @@ interface Entries {
 }
 
 const MAX_TREE_DEPTH = 64;
+const FILTER_KEYS = ['Filter', 'DecodeParms'];
 
 /** An open file. Its getters follow references, and give nothing for a value of the wrong type. */
 export class PdfFile {
@@ -66,7 +67,21 @@ export class PdfFile {
   }
 
   resolve(value: PdfObject | undefined): PdfObject | undefined {
+    const object = this.follow(value);
+    // A stream decodes itself, and cannot follow a reference to its filters.
+    if (object instanceof PdfStream) for (const key of FILTER_KEYS) this.inline(object, key);
+    return object;
+  }
+
+  private follow(value: PdfObject | undefined): PdfObject | undefined {
     return value instanceof PdfRef ? (this.pdf.getObject(value) ?? undefined) : value;
+  }
+
+  private inline(stream: PdfStream, key: string): void {
+    const value = this.follow(stream.get(key));
+    const items =
+      value instanceof PdfArray && value.toArray().map((one) => this.follow(one) ?? one);
+    if (value) stream.set(key, items ? new PdfArray(items) : value);
   }
 
   get(dict: PdfDict | undefined, key: string): PdfObject | undefined {
