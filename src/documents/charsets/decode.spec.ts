@@ -14,6 +14,11 @@ const encode = (text, charset) =>
   );
 
 describe('decode', () => {
+  it('reads a .properties file with escapes as Latin-1, whatever its language', () => {
+    const text = '# ©\na=«\\u0410»\n';
+    expect(decode(Buffer.from(text, 'latin1'), 'properties', { languages: ['ru'] })).toBe(text);
+  });
+
   it.each([
     ['UTF-8', Buffer.from(TEXT)],
     ['UTF-8 with a mark', Buffer.from(`\ufeff${TEXT}`)],
