@@ -134,3 +134,12 @@ it('takes ranges and Android strings through the API', async () => {
   const text = String.raw`<resources><string name="a">It\'s</string></resources>`;
   expect((await customer.wait({ text, format: 'xml' })).body.text).toContain(String.raw`IT\'S`);
 });
+
+it('declares UTF-8 in a PO file that was plain ASCII under another charset', async () => {
+  const header = (charset) =>
+    `msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=${charset}\\n"\n\n`;
+  const [one, two] = ['msgid "One"\nmsgstr "Uno"\n\n', 'msgid "Café"\nmsgstr "CAFÉ"\n'];
+  put({ 'en.pot': (one + two).replace(/Uno|CAFÉ/g, ''), 'es.po': header('ISO-8859-1') + one });
+  await translate(['en.pot', '--to', 'es', '-o', '{lang}.po']);
+  expect(read('es.po').trim()).toBe((header('UTF-8') + one + two).trim());
+});

@@ -1,4 +1,4 @@
-import { isUtf8 } from 'node:buffer';
+import { isAscii, isUtf8 } from 'node:buffer';
 import type { RequestView } from '../../../../clients/typescript/index.js';
 import { hintsOf } from '../../../documents/charsets/charsets.js';
 import { decode } from '../../../documents/charsets/decode.js';
@@ -143,7 +143,8 @@ export class OutputMerge {
   private decoded(bytes: Buffer): string {
     const { format, targetLang } = this.options;
     const text = decode(bytes, format, { languages: [targetLang] });
-    const isUnicode = isUtf8(bytes) || needsBom(bytes);
+    // A file in ASCII may declare any charset, which its new text would not be in.
+    const isUnicode = (isUtf8(bytes) && !isAscii(bytes)) || needsBom(bytes);
     return isUnicode ? text : (outlinerOf(format)?.forUtf8?.(text) ?? text);
   }
 
