@@ -179,3 +179,116 @@ it('adds a language to a string catalogue, and notices a changed source under th
     replaced: [expect.stringContaining('Heim')],
   });
 });
+
+/** A first run, a person's edit of its output, and a second run. */
+function rerun(format, source, edit, next = source, options = {}) {
+  const first = mergeOnce(source, undefined, { format });
+  return mergeOnce(next, { ...first, text: edit(first.text) }, { format, ...options });
+}
+
+it.each([
+  ['json', '{"a": "Go on !"}', '{"a": "GO ON\u00a0!"}'],
+  ['properties', 'a=Go on\n', 'a=GO ON \n'],
+  ['markdown', 'Go on !\n', 'GO ON\u00a0!\n'],
+])('keeps a correction of a space in %s when the engine changes', (format, source, text) => {
+  expect(rerun(format, source, () => text, source, { redo: true })).toMatchObject({
+    text,
+    sent: [],
+  });
+});
+
+const xliff = (source, target = '') =>
+  `<xliff version="1.2"><file><body><trans-unit id="1"><source>${source}</source>${target}</trans-unit></body></file></xliff>`;
+
+it.each([
+  ['xliff', xliff('One <x id="a"/>\n two')],
+  ['android', '<resources><string name="a">One <a\n href="x">two</a></string></resources>'],
+])('keeps a correction in %s when a checkout changes the line ends', (format, source) => {
+  const crlf = (text) => text.replaceAll('\n', '\r\n');
+  const run = rerun(format, source, (text) => crlf(text.replace('ONE', 'Eins')), crlf(source));
+  expect(run).toMatchObject({ text: expect.stringContaining('Eins'), sent: [] });
+});
+
+it.each([
+  ['json', '{"l": [{"a": "One"}]}', '{"l": [{"b": "One"}]}'],
+  ['json', '{"l": [["One"], ["Two"]]}', '{"l": [["One", "Two"]]}'],
+  ['yaml', 'l:\n  - a: One\n', 'l:\n  - b: One\n'],
+])('gives a list in %s the new shape of its source', (format, source, next) => {
+  expect(rerun(format, source, (text) => text.replace('ONE', 'Eins'), next)).toMatchObject({
+    text: next.replace('One', 'Eins').replace('Two', 'TWO'),
+    sent: [],
+  });
+});
+
+it.each([
+  [
+    'a removed key',
+    'x: One\na: Two\n',
+    'x: |\n  Eins\na: Zwei # ok\n',
+    'x: One\n',
+    'x: |\n  Eins\n# ok\n',
+  ],
+  [
+    'a new block',
+    'x: One\n',
+    'x: Eins # ok\n',
+    'x: |\n  Two\n  lines\n',
+    '# ok\nx: |\n  TWO\n  LINES\n',
+  ],
+  ['an empty value', 'x: One\n', 'x: # ok\n', 'x: One\n', 'x: ONE # ok\n'],
+])('keeps the comment of %s out of the values of YAML', (_, source, theirs, next, text) => {
+  expect(mergeOnce(next, fill('yaml', source, theirs), { format: 'yaml' }).text).toBe(text);
+});
+
+it('refuses a value that its place in the output would change', () => {
+  expect(() => fill('yaml', 's:\n  x: One, two\n  a: Two\n', 's: {a: Zwei}\n')).toThrow(
+    'the value of ["s","x"] does not fit',
+  );
+});
+
+it.each(['app', 'nav', 'faq'])('does not take the only section %s for a locale', (key) => {
+  expect(fill('yaml', `${key}:\n  a: One\nb: Two\n`, `${key}:\n  a: Eins\n`).text).toBe(
+    `${key}:\n  a: Eins\nb: TWO\n`,
+  );
+});
+
+it('updates the last of two equal keys, which is the one that programs read', () => {
+  const first = fill('properties', 'a=One\n', 'a=Alt\na=Eins\n');
+  expect(mergeOnce('a=Two\n', first, { format: 'properties' }).text).toBe('a=Alt\na=TWO\n');
+});
+
+it.each([
+  ['', '<!DOCTYPE resources [<!ENTITY app "X">]>\n'],
+  [
+    '<!DOCTYPE resources [<!ENTITY b "Y">]>',
+    '<!DOCTYPE resources [<!ENTITY app "X"><!ENTITY b "Y">]>',
+  ],
+])('declares the namespaces and entities of a new string after %j', (prolog, wanted) => {
+  const [old, added] = [
+    '<string name="a">Eins</string>',
+    '<string name="b">HI <xliff:g>&app;</xliff:g></string>',
+  ];
+  const source = `<!DOCTYPE resources [<!ENTITY app "X">]><resources xmlns:xliff="urn:x" xmlns:tools="urn:t">${old}${added}</resources>`;
+  expect(fill('android', source, `${prolog}<resources>${old}</resources>`).text).toBe(
+    `${wanted}<resources xmlns:xliff="urn:x">${old}\n${added}</resources>`,
+  );
+});
+
+it('translates a unit of XLIFF that is only prepared, or has other placeholders', () => {
+  const second = (segment) =>
+    `<xliff version="2.0"><file id="f"><unit id="u">${segment}</unit></file></xliff>`;
+  const pairs = [
+    [xliff('<g id="1">One</g>'), xliff('<g id="1">One</g>', '<target><g id="1"/></target>')],
+    [xliff('One <x id="b"/>'), xliff('One <x id="a"/>', '<target>Eins <x id="a"/></target>')],
+    [
+      second('<segment><source>One</source></segment>'),
+      second('<segment state="initial"><source>One</source><target>One</target></segment>'),
+    ],
+  ];
+  for (const [source, theirs] of pairs) expect(fill('xliff', source, theirs).text).toContain('ONE');
+});
+
+it('translates an obsolete entry that was fuzzy and has come back', () => {
+  const theirs = '#, fuzzy\n#~| msgid "On"\n#~ msgid "One"\n#~ msgstr "An"\n';
+  expect(fill('po', 'msgid "One"\nmsgstr ""\n', theirs).text).toBe('msgid "One"\nmsgstr "ONE"\n');
+});

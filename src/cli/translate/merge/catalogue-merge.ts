@@ -58,11 +58,16 @@ export class CatalogueMerge implements Merge {
 
     const leaves = new Map(leavesOf(merged.root));
     const translated = new Map(leavesOf(fresh.root));
-    const pairs = Array.from(choices, ([path, { by, sources, kept, isOmitted }]) => {
+    const pairs = Array.from(choices, ([path, { by, sources, old, kept, isOmitted }]) => {
       const entry = leaves.get(path);
       if (!entry && !isOmitted && translated.has(path))
         throw new Unmatched('its new keys do not fit into its sections');
       const outputs = entry ? digestsOf(merged.text, entry) : [];
+      const [from, meant] =
+        old && kept === old ? [this.output, old.entry] : [fresh, translated.get(path)];
+      // Its new neighbours can change a value, as a comma does between the braces of YAML.
+      if (!isRebuilt && entry && meant && !areSame(outputs, digestsOf(from.text, meant)))
+        throw new Unmatched(`the value of ${path} does not fit into its place`);
       return writePair({ by, key: hashOf(path), sources: kept?.sources ?? sources, outputs });
     });
     const layout = isRebuilt ? layoutOf(merged) : undefined;
@@ -116,7 +121,8 @@ export class CatalogueMerge implements Merge {
       new Set(changed.map(([path]) => path)),
       this.outliner,
     );
-    const added = this.outline(patch.text());
+    const text = patch.text();
+    const added = this.outline(this.outliner.withDeclarations?.(text, fresh.text) ?? text);
     replaced.push(...patch.overwritten);
     const goes = (entry: Entry, path: string[]): boolean =>
       !entry.section && this.gone.has(JSON.stringify(path));

@@ -1,15 +1,8 @@
 import type { Span } from '../../../documents/passage.js';
 import type { MergeOptions } from './merge.js';
-import { type Entry, isBlank, type Outliner } from './outlines/outline.js';
+import { type Entry, isBlank, type Item, type Outliner } from './outlines/outline.js';
 import { leavesOf, type Outlined } from './patch.js';
-import {
-  areSame,
-  type Author,
-  type Digest,
-  hashOf,
-  type Pair,
-  withPlainSpacing,
-} from './record.js';
+import { areSame, type Author, type Digest, hashOf, type Pair } from './record.js';
 import type { Message, Skeleton } from './skeleton.js';
 
 /** The translation that the output has under a key. */
@@ -36,7 +29,7 @@ export interface Choice {
   isOmitted?: boolean;
 }
 
-export function stringsOf(entry: Entry): Span[] {
+export function stringsOf(entry: Entry): Item[] {
   return entry.items ?? [entry.value];
 }
 
@@ -44,8 +37,9 @@ export function digestsOf(document: string, entry: Entry): Digest[] {
   return stringsOf(entry).map((span) => digestOf(document, span));
 }
 
+/** A space in a value can be a correction. Line ends and indentation are Git's or a formatter's. */
 function digestOf(document: string, { start, end }: Span): Digest {
-  return { hash: hashOf(withPlainSpacing(document.slice(start, end))) };
+  return { hash: hashOf(document.slice(start, end).replace(/(?:\r\n?|\n)[ \t]*/g, '\n')) };
 }
 
 /** Decides for each key of a source what is kept and what is translated. */
@@ -77,7 +71,8 @@ export class Chooser {
   }
 
   choices(): Map<string, Choice> {
-    const idOf = (sources: Digest[]): string => sources.map(({ hash }) => hash).join();
+    const idOf = (sources: Digest[]): string =>
+      sources.map(({ hash, frame = '' }) => hash + frame).join();
     const renamed = new Map(
       [...this.gone.values()]
         .filter((old) => !this.outliner.valuesHoldKeys && !old.entry.isEmpty && !this.isDue(old))
@@ -96,10 +91,10 @@ export class Chooser {
     const strings = stringsOf(entry).map((span) => {
       const messages = this.skeleton.messagesIn(span);
       const text = messages.map((message) => message.text).join('\0');
-      return {
-        messages,
-        digest: text ? { hash: hashOf(text) } : digestOf(this.skeleton.text, span),
-      };
+      const hash = text
+        ? hashOf(text.replaceAll('\r\n', '\n'))
+        : digestOf(this.skeleton.text, span).hash;
+      return { messages, digest: { hash, frame: span.path && hashOf(span.path).slice(0, 6) } };
     });
     const sources = strings.map(({ digest }) => digest);
     const isProse = strings.some(({ messages }) => messages.length > 0);

@@ -13,7 +13,13 @@ export interface Outlined {
 }
 
 /** A comment after an entry on its line is about that entry. */
-const REST_OF_LINE = /[ \t]*(?:#.*|\/\/.*|\/\*.*\*\/|<!--.*-->)?(?=[\r\n]|$)/y;
+const REST_OF_LINE =
+  /[ \t]*(?:#.*|\/\/.*|\/\*(?:(?!\*\/).)*\*\/|<!--(?:(?!-->).)*-->)?(?=[\r\n]|$)/y;
+
+function restOfLine(document: string, at: number): string {
+  REST_OF_LINE.lastIndex = at;
+  return REST_OF_LINE.exec(document)?.[0] ?? '';
+}
 
 /** Insertions at one place keep their order. Removals may overlap. */
 export function applied(document: string, edits: Edit[]): string {
@@ -25,17 +31,21 @@ export function applied(document: string, edits: Edit[]): string {
   return result + document.slice(done);
 }
 
-/** The entries of a section by their paths. A key that repeats gets a number. */
-export function byPath({ entries }: Section, outer: string[]): Map<string, [Entry, string[]]> {
+/** The entries of a section by their paths. A key that repeats gets a number, except where it takes effect. */
+export function byPath(
+  { entries, allowsRepeats }: Section,
+  outer: string[],
+): Map<string, [Entry, string[]]> {
   const counts = new Map<string, number>();
-  return new Map(
-    entries.map((entry) => {
+  const paths = (allowsRepeats ? entries : entries.toReversed()).map(
+    (entry): [string, [Entry, string[]]] => {
       const count = counts.get(entry.key) ?? 0;
       counts.set(entry.key, count + 1);
       const path = [...outer, count === 0 ? entry.key : `${entry.key}\0${count}`];
       return [JSON.stringify(path), [entry, path]];
-    }),
+    },
   );
+  return new Map(allowsRepeats ? paths : paths.reverse());
 }
 
 /** The entries that hold values, at any depth, by their paths. */
@@ -87,7 +97,10 @@ export function without(
   return /^\s/.test(document) ? text : text.trimStart();
 }
 
+/** A comment keeps its line. At the end of the line before, it could become part of a value. */
 function removal(document: string, start: number, end: number): Edit {
+  const gap = restOfLine(document, end).search(/\S/);
+  if (gap >= 0) return { start, end: end + gap, text: '' };
   return { start: start - spaceBefore(document, start).length, end, text: '' };
 }
 
@@ -140,7 +153,19 @@ export class Patch {
       this.overwritten.push(text.slice(old.start, old.end));
     // The flag of a draft lies outside its value.
     const [to, from] = old.isDraft ? [old, entry] : [old.value, entry.value];
-    this.edits.push({ start: to.start, end: to.end, text: this.copy(entry, from, old) });
+    const copy = this.copy(entry, from, old);
+    const rest = restOfLine(text, to.end);
+    // After a block of YAML, a comment would be part of its text.
+    const movesComment = copy.includes('\n') && rest.trimStart().startsWith('#');
+    if (movesComment) {
+      const above = rest.trimStart() + lineEndOf(text) + indentationAt(text, old.start);
+      this.edits.push({ start: old.start, end: old.start, text: above });
+    }
+    this.edits.push({
+      start: to.start,
+      end: to.end + (movesComment ? rest.length : 0),
+      text: copy,
+    });
   }
 
   private insert(entry: Entry, from: Section, to: Section, before: Entry | undefined): void {
@@ -159,8 +184,7 @@ export class Patch {
       this.edits.push({ start: neighbour.start, end: neighbour.start, text: text + separator });
       return;
     }
-    REST_OF_LINE.lastIndex = previous.end;
-    const end = previous.end + (to.hasCommas ? 0 : (REST_OF_LINE.exec(document)?.[0].length ?? 0));
+    const end = previous.end + (to.hasCommas ? 0 : restOfLine(document, previous.end).length);
     this.edits.push({ start: end, end, text: separator + text });
   }
 

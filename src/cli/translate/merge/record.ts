@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 /** Identifies a paragraph or a string, without holding its text. */
 export interface Digest {
   hash: string;
-  /** For the prose of a document, the hash of the markup before and after it on its lines. */
+  /** The hash of the markup around a document's prose on its lines, or of an item's path in its list. */
   frame?: string;
   /** For the prose of a document's output, what finds it again after an edit. */
   sketch?: string;
@@ -69,7 +69,7 @@ export function areSame(some: Digest[], others: Digest[]): boolean {
   );
 }
 
-/** Git, editors and formatters change line ends and wrapping, which is no edit. */
+/** Git, editors and formatters change line ends and wrapping, which is no edit. A no-break space is one. */
 export function withPlainSpacing(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
+  return text.replace(/[ \t\r\n]+/g, ' ').replace(/^ | $/g, '');
 }

@@ -20,10 +20,9 @@ import {
 import { checkSameLanguage } from '../shared/catalogue/languages.js';
 import type { Reader } from '../format.js';
 import { type ContentOptions, copyOfContent, inherited } from './content.js';
+import { isEmpty, UNTRANSLATED } from './untranslated.js';
 
 const CONTAINERS = ['file', 'body', 'group'];
-/** The states of a target in XLIFF 1 that ask for a translation. */
-const UNTRANSLATED = ['new', 'needs-translation'];
 const APPROVED = ['final', 'signed-off', 'reviewed'];
 const MACHINE_MADE = { state: 'needs-review-translation', 'state-qualifier': 'mt-suggestion' };
 
@@ -200,15 +199,6 @@ class XliffReader {
 function childrenNamed(parent: XmlElement, local: string): XmlElement[] {
   return childElements(parent).filter(
     (child) => child.local === local && child.namespace === parent.namespace,
-  );
-}
-
-/** Some tools prepare a target with an empty `<mrk>` for each sentence. */
-function isEmpty(xml: string, element: XmlElement | undefined): boolean {
-  return (element?.children ?? []).every((child) =>
-    child.kind === 'element'
-      ? ['mrk', 'g'].includes(child.local) && isEmpty(xml, child)
-      : textOf(xml, child).trim() === '',
   );
 }
 

@@ -3,7 +3,7 @@ import { parseJson } from '../../../../documents/formats/json/parse.js';
 import { hasText, parseCatalogue } from '../../../../documents/formats/xcstrings/catalogue.js';
 import type { Span } from '../../../../documents/passage.js';
 import { without } from '../patch.js';
-import { type Entry, isBlank, type Outliner, type Section } from './outline.js';
+import { type Entry, isBlank, type Item, type Outliner, type Section } from './outline.js';
 
 /** `strings`, a key, `localizations` and a language. */
 const LOCALIZATION_DEPTH = 4;
@@ -48,9 +48,13 @@ function outlineOf(document: string, depth = Infinity): Section {
   return { entries: root ? [entryOf('', spanOf(root), root, 0)] : [] };
 }
 
-function scalarsIn(node: Node): Span[] {
-  if (node.type === 'property') return scalarsIn(node.children?.[1] as Node);
-  return node.children?.flatMap(scalarsIn) ?? [spanOf(node)];
+function scalarsIn(node: Node, path = ''): Item[] {
+  if (!node.children) return [{ ...spanOf(node), path }];
+  return node.children.flatMap((child, at) => {
+    if (child.type !== 'property') return scalarsIn(child, `${path}[${at}]`);
+    const [key, value] = child.children as [Node, Node];
+    return scalarsIn(value, `${path}.${key.value as string}`);
+  });
 }
 
 function spanOf({ offset, length }: Node): Span {

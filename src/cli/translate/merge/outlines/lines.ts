@@ -9,7 +9,7 @@ import type { Outliner } from './outline.js';
 // The catalogues that are lists of lines: Java's, Apple's and gettext's.
 
 const OBSOLETE_ENTRY =
-  /^#~ ?msg(?:ctxt|id) (?:.*\r?\n#~(?! ?msgstr))*.*(?:\r?\n#~ ?(?:msgstr|").*)+/gm;
+  /^(?:#~\|.*\r?\n){0,100}#~ ?msg(?:ctxt|id) (?:.*\r?\n#~(?! ?msgstr))*.*(?:\r?\n#~ ?(?:msgstr|").*)+/gm;
 
 export const properties: Outliner = {
   read: (document) => ({
@@ -68,7 +68,7 @@ export const po: Outliner = {
   adaptOutput(output, source) {
     const [wanted, known] = [source, output].map((text) => new Set(parsePo(text).map(keyOf)));
     return output.replace(OBSOLETE_ENTRY, (obsolete) => {
-      const revived = obsolete.replace(/^#~ ?/gm, '');
+      const revived = obsolete.replace(/^#~\|/gm, '#|').replace(/^#~ ?/gm, '');
       const key = keyOf(parsePo(revived)[0] as PoEntry);
       return wanted?.has(key) && !known?.has(key) ? revived : obsolete;
     });

@@ -5,6 +5,13 @@ export interface Section {
   entries: Entry[];
   /** Commas part its entries. */
   hasCommas?: boolean;
+  /** Entries with the same key all count. Otherwise the last one hides the others. */
+  allowsRepeats?: boolean;
+}
+
+export interface Item extends Span {
+  /** The positions and keys that lead to it, in a list that can hold lists and maps. */
+  path?: string;
 }
 
 /** Its span is all that is added or removed with it. */
@@ -14,7 +21,7 @@ export interface Entry extends Span {
   value: Span;
   section?: Section;
   /** For a list, the values in it. */
-  items?: Span[];
+  items?: Item[];
   /** It has no translation. */
   isEmpty?: boolean;
   /** Its file says that it has to be translated, although it has text. */
@@ -36,6 +43,8 @@ export interface Outliner {
   adaptSource?(source: string, output: string): string;
   /** The output as it is merged, if that depends on the source. */
   adaptOutput?(output: string, source: string): string;
+  /** A patched output, with the declarations of the source that its new entries need. */
+  withDeclarations?(output: string, source: string): string;
   /** An output in a legacy charset, fit to be saved as UTF-8. */
   forUtf8?(output: string): string;
 }

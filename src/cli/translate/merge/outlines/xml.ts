@@ -1,3 +1,6 @@
+import { insertion, lineEndOf } from '../../../../documents/formats/shared/catalogue/edits.js';
+import { isEmpty, UNTRANSLATED } from '../../../../documents/formats/xliff/untranslated.js';
+import { escapeAttribute } from '../../../../documents/syntax/xml/escape.js';
 import {
   attributeOf,
   childElements,
@@ -5,6 +8,7 @@ import {
   type XmlElement,
 } from '../../../../documents/syntax/xml/nodes.js';
 import { parseXml, textOf } from '../../../../documents/syntax/xml/tree.js';
+import { applied } from '../patch.js';
 import { withPlainSpacing } from '../record.js';
 import type { Entry, Outliner, Section } from './outline.js';
 
@@ -12,11 +16,16 @@ import type { Entry, Outliner, Section } from './outline.js';
 
 const XLIFF_SECTIONS = ['file', 'body', 'group'];
 const XLIFF_UNITS = ['trans-unit', 'unit'];
+const ENTITY = /<!ENTITY\s+([^\s%]+)\s(?:"[^"]*"|'[^']*'|[^"'>])*>/g;
 
 export const android = outliner((xml, resource) => {
   const key = `${attributeOf(resource, 'type')?.value ?? resource.name} ${nameOf(resource)} ${attributeOf(resource, 'product')?.value ?? ''}`;
   const items = resource.name === 'string-array' ? childElements(resource) : undefined;
-  return { key, items: items?.map(({ content }) => content), isEmpty: isEmpty(xml, resource) };
+  return {
+    key,
+    items: items?.map(({ content }) => content),
+    isEmpty: isEmpty(xml, resource, ['item']),
+  };
 });
 
 export const resx = outliner((xml, data) => {
@@ -35,11 +44,17 @@ export const xliff: Outliner = outliner(function entryOf(xml, element): ReturnTy
     segments.flatMap((segment) => named(segment, name)),
   );
   const states = targets.map((target) => attributeOf(target, 'state')?.value);
+  const [source, target] = [sources, targets].map((all) =>
+    withPlainSpacing(all.map((one) => wordingOf(xml, one)).join('')),
+  );
+  // Many tools start a target of XLIFF 2 as a copy of its source.
+  const isCopy =
+    target === source && segments.every((one) => attributeOf(one, 'state')?.value === 'initial');
   return {
     key,
     isEmpty: targets.every((target) => isEmpty(xml, target)),
-    isDraft: states.includes('new') || states.includes('needs-translation'),
-    source: withPlainSpacing(sources.map((source) => textOf(xml, source)).join('')),
+    isDraft: isCopy || UNTRANSLATED.some((state) => states.includes(state)),
+    source,
   };
 });
 
@@ -50,7 +65,11 @@ type EntryReader = (
 ) => Omit<Entry, 'start' | 'end' | 'value'> | undefined;
 
 function outliner(entryOf: EntryReader): Outliner {
-  return { valuesHoldKeys: true, read: (xml) => sectionOf(xml, parseXml(xml), entryOf) };
+  return {
+    valuesHoldKeys: true,
+    withDeclarations,
+    read: (xml) => sectionOf(xml, parseXml(xml), entryOf),
+  };
 }
 
 function sectionOf(xml: string, parent: XmlElement, entryOf: EntryReader): Section {
@@ -58,7 +77,7 @@ function sectionOf(xml: string, parent: XmlElement, entryOf: EntryReader): Secti
     const [entry, span] = [entryOf(xml, element), { start: element.start, end: element.end }];
     return entry ? [{ ...entry, ...span, value: span }] : [];
   });
-  return { entries };
+  return { entries, allowsRepeats: true };
 }
 
 function nameOf(element: XmlElement): string {
@@ -69,11 +88,39 @@ function named(parent: XmlElement, local: string): XmlElement[] {
   return childElements(parent).filter((child) => child.local === local);
 }
 
-/** An element with attributes but no text, such as a placeholder, is content, unless it only holds a form or a sentence. */
-function isEmpty(xml: string, element: XmlElement | undefined): boolean {
-  return (element?.children ?? []).every((child) =>
-    child.kind === 'element'
-      ? ['item', 'mrk'].includes(child.local) && isEmpty(xml, child)
-      : textOf(xml, child).trim() === '',
+/** The text of a source with the ids of its placeholders, which a target must have too. */
+function wordingOf(xml: string, element: XmlElement): string {
+  const parts = element.children.map((child) => {
+    if (child.kind !== 'element') return textOf(xml, child);
+    const isPlaceholder = ['x', 'ph'].includes(child.local);
+    return isPlaceholder ? `<${attributeOf(child, 'id')?.value ?? ''}>` : wordingOf(xml, child);
+  });
+  return parts.join('');
+}
+
+function withDeclarations(output: string, source: string): string {
+  const [root, sourceRoot] = [parseXml(output), parseXml(source)];
+  const namespaces = sourceRoot.attributes.flatMap(({ name, value }) => {
+    const isUsed = name.startsWith('xmlns:') && output.includes(`${name.slice('xmlns:'.length)}:`);
+    return isUsed && !attributeOf(root, name) ? ` ${name}="${escapeAttribute(value)}"` : [];
+  });
+  const nameEnd = root.start + `<${root.prefix}${root.local}`.length;
+  const edits = [insertion(nameEnd, namespaces.join(''))];
+
+  const prolog = output.slice(0, root.start);
+  const known = new Set(Array.from(prolog.matchAll(ENTITY), ([, name]) => name));
+  const lacking = [...source.slice(0, sourceRoot.start).matchAll(ENTITY)].filter(
+    ([, name]) => !known.has(name),
   );
+  if (lacking.some(([, name]) => output.includes(`&${name};`))) {
+    // All are copied, since one may use another.
+    const entities = lacking.map(([entity]) => entity).join('');
+    const doctype = /<!DOCTYPE[^[>]*(\[)?/.exec(prolog);
+    edits.push(
+      doctype
+        ? insertion(doctype.index + doctype[0].length, doctype[1] ? entities : ` [${entities}]`)
+        : insertion(root.start, `<!DOCTYPE ${root.name} [${entities}]>${lineEndOf(output)}`),
+    );
+  }
+  return applied(output, edits);
 }

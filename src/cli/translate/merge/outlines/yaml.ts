@@ -1,9 +1,9 @@
 import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments, visit } from 'yaml';
 import { malformed } from '../../../../documents/formats/shared/catalogue/edits.js';
-import { LOCALE } from '../../../../documents/formats/shared/catalogue/languages.js';
+import { isLanguage } from '../../../../documents/formats/shared/catalogue/languages.js';
 import { parseYaml } from '../../../../documents/formats/yaml/parse.js';
 import type { Span } from '../../../../documents/passage.js';
-import { type Entry, isBlank, type Outliner, type Section } from './outline.js';
+import { type Entry, isBlank, type Item, type Outliner, type Section } from './outline.js';
 
 export const yaml: Outliner = {
   isNested: true,
@@ -24,7 +24,7 @@ export const yaml: Outliner = {
     for (const { section } of roots) {
       // In a file of Rails, the only key at the top is the locale.
       const [only, second] = section?.entries ?? [];
-      if (only && !second && LOCALE.test(only.key)) only.key = '';
+      if (only && !second && isLanguage(only.key)) only.key = '';
     }
     return (roots.length === 1 && roots[0]?.section) || { entries: roots };
   },
@@ -45,17 +45,22 @@ function sectionOf(
 ): Section {
   const entries = pairs.map(({ key, value }) => {
     const name = spanOf(text, key);
-    const whole = { start: name.start, end: Math.max(name.end, spanOf(text, value).end) };
+    // An empty value lies after the space that a comment needs.
+    const end = text.slice(0, spanOf(text, value).end).trimEnd().length;
+    const whole = { start: name.start, end: Math.max(name.end, end) };
     const written = isScalar(key) ? key.source : undefined;
     return entryOf(text, written ?? text.slice(name.start, name.end), whole, value, name.end);
   });
   return { entries, hasCommas };
 }
 
-function scalarsIn(text: string, node: unknown): Span[] {
-  if (isPair(node)) return scalarsIn(text, node.value);
-  const isCollection = isMap(node) || isSeq(node);
-  return isCollection ? node.items.flatMap((item) => scalarsIn(text, item)) : [spanOf(text, node)];
+function scalarsIn(text: string, node: unknown, path = ''): Item[] {
+  if (!isMap(node) && !isSeq(node)) return [{ ...spanOf(text, node), path }];
+  return node.items.flatMap((item, at) =>
+    isPair(item)
+      ? scalarsIn(text, item.value, `${path}.${String(item.key)}`)
+      : scalarsIn(text, item, `${path}[${at}]`),
+  );
 }
 
 /** The library's range of a block includes the comments and line ends after it. */

@@ -5,6 +5,11 @@ import { type TreeNode, valueAt } from './tree.js';
 
 export const LOCALE = /^[a-z]{2,3}(?:[-_][A-Za-z\d]{2,4}){0,2}$/;
 
+/** Not `app` or `faq`, which only have the form of one. */
+export function isLanguage(key: string): boolean {
+  return LOCALE.test(key) && Boolean(pluralRules(baseLanguage(key)));
+}
+
 /** Refuses to add to a file whose finished translations are in another language than the target. */
 export function checkSameLanguage(own: string, target: string | null | undefined): void {
   const tag = own.replace(/[.@].*/, '');
@@ -44,6 +49,5 @@ export function checkOneLanguage(root: TreeNode, source: string | null | undefin
 function languagesOf(node: TreeNode | undefined, source?: string | null): string[] | undefined {
   const keys = node?.kind === 'map' ? node.entries.map(({ key }) => key) : [];
   const hasSource = keys.some((key) => baseLanguage(key) === baseLanguage(source ?? 'en'));
-  const isLanguage = (key: string): unknown => LOCALE.test(key) && pluralRules(baseLanguage(key));
   return keys.length > 1 && hasSource && keys.every(isLanguage) ? keys : undefined;
 }
