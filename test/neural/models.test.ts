@@ -23,6 +23,11 @@ async function expectRefusal(what, cause) {
   expect(existsSync(folder) ? readdirSync(folder) : []).toEqual([]);
 }
 
+it("refuses a password in the mirror's URL, without printing it", async () => {
+  env.HF_ENDPOINT = hub.url.replace('//', '//user:secret@');
+  await expectRefusal('es', /^(?!.*secret).*HF_ENDPOINT must not hold a user or a password/);
+});
+
 it('adds, lists and removes a language, after a download that was killed', async () => {
   hub.sendDecoder = (bytes, response) => response.write(bytes.subarray(0, 1000));
   const killed = new FanfoldProcess(['models', 'add', 'es'], env);

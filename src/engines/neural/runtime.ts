@@ -11,7 +11,7 @@ const PACKAGE = 'onnxruntime-node';
 const load = createRequire(import.meta.url);
 const { peerDependencies } = load('#package.json') as { peerDependencies: Record<string, string> };
 
-export const RUNTIME = `${PACKAGE}@${peerDependencies[PACKAGE]}`;
+const RUNTIME = `${PACKAGE}@${peerDependencies[PACKAGE]}`;
 
 export function loadRuntime(path: string): Runtime {
   return load(path) as Runtime;

@@ -33,6 +33,8 @@ export class Hub {
   }
 
   async filesOf(repo: string): Promise<HubFile[]> {
+    if (/^[^/]*\/\/[^/]*@/.test(this.url))
+      throw new Error('HF_ENDPOINT must not hold a user or a password. Put a token in HF_TOKEN');
     const files: HubFile[] = [];
     for (const path of MODEL_FILES) {
       const url = `${this.url}/${repo}/resolve/main/${path}`;
@@ -105,7 +107,6 @@ export class Hub {
     }
   }
 
-  /** Without the password that a mirror's URL may have. */
   private get host(): string {
     return URL.canParse(this.url) ? new URL(this.url).host : 'HF_ENDPOINT';
   }

@@ -82,7 +82,8 @@ function readProse(text: string, alphabet: Alphabet): Atom[] {
   };
   const prose = PLAIN_FORMS.reduce(
     (all, [forms, plain]) => all.replace(forms, (form) => (isLost(form) ? plain : form)),
-    text.normalize('NFC'),
+    // A soft hyphen says where the source's word may break, which tells nothing of its translation.
+    text.normalize('NFC').replace(/(?<=\p{L})\u00ad(?=\p{L})/gu, ''),
   );
   const atoms: Atom[] = prose.split('');
   for (const { 0: found, index } of [...prose.matchAll(WORD_OR_CHARACTER)].reverse()) {

@@ -1,8 +1,10 @@
+import { UNSPACED } from '../../../documents/scripts.js';
 import { type Atom, type Held, isHeld, OBJECT, shownOf } from './atoms.js';
 
 /** A model that writes Cyrillic may give that script's letter. */
 const STAND_IN = /[xх](\d+)/i;
-const IN_WORD = /[\p{L}\p{M}\p{N}]/u;
+/** Without the scripts in which anything touches its neighbours, as a name does a Korean particle. */
+const IN_WORD = new RegExp(String.raw`(?!${UNSPACED.source}|\p{sc=Hangul})[\p{L}\p{M}\p{N}]`, 'u');
 
 export function objectsOf(atoms: Atom[]): Held[] {
   return atoms.filter(isHeld).filter(({ shown }) => shown === OBJECT);

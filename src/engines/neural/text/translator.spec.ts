@@ -53,6 +53,28 @@ it.each([
   expect(await run(text)).toEqual({ result, asked: [sentence] });
 });
 
+it('keeps the spaces that the target needs around objects and between pieces', async () => {
+  const zh = { source: 'zh', target: 'en' };
+  expect(await resultOf('家<x1/>赤。', { '家 X1 赤。': 'House X1 red.' }, zh)).toBe(
+    'House <x1/> red.',
+  );
+  const inHalves = (sentence) =>
+    (sentence.startsWith('家') ? 'house '.repeat(20) : 'red '.repeat(20)).trim();
+  expect(await resultOf(`${'家'.repeat(40)},${'赤'.repeat(40)}`, inHalves, zh)).not.toMatch(
+    /[\w,]red/,
+  );
+});
+
+it.each([
+  ['-5 degrees is cold.', '-5 degrees is cold.'],
+  ['- .5 mg is enough.', '.5 mg is enough.'],
+  ['.NET is needed.', '.NET is needed.'],
+  ['...and so on.', 'and so on.'],
+  ['An in\u00adsurance.', 'An insurance.'],
+])('gives the model the whole words and numbers of %s', async (text, sentence) => {
+  expect((await run(text)).asked).toEqual([sentence]);
+});
+
 it('makes no sentence of a heading', async () => {
   expect(await resultOf('red house', { 'red house': 'Casa roja.' })).toBe('casa roja');
 });

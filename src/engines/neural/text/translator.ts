@@ -31,6 +31,9 @@ const MOST_HALVINGS = 2;
 /** An object is no part of a sentence if it comes before its capital, or after its end. */
 const BEFORE_SENTENCE = /^\ufffc\s*\ufff9*\p{Lu}/u;
 const AFTER_SENTENCE = /[.!?:。！？]\ufffb*\s*\ufffc$/u;
+const BETWEEN_WORDS = /^(?:[^\s\ufff9][\p{L}\p{N}]|\p{L}\ufffc)$/u;
+/** After bullets and stray signs, but not after the sign that begins "-5", ".5" or ".NET". */
+const START_OF_WORDS = /[^\s,;:.•*–—-]|[–-](?=\.?\d)|(?<!\.)\.(?=[\p{L}\d])/u;
 
 /** Takes one segment through a model that knows only single sentences of plain text. */
 export class Translator {
@@ -58,7 +61,11 @@ export class Translator {
 
   private async pieces(atoms: Atom[], cuts: number[], halvings: number): Promise<Atom[]> {
     const pieces = cutAt(atoms, cuts).map((piece) => this.sentence(piece, halvings));
-    return (await Promise.all(pieces)).flat();
+    const needsSpaces = isUnspaced(this.pair.source) && !isUnspaced(this.pair.target);
+    return (await Promise.all(pieces)).reduce((all, next) => {
+      const seam = shownOf([...all.slice(-1), ...next.slice(0, 1)]);
+      return needsSpaces && BETWEEN_WORDS.test(seam) ? [...all, ' ', ...next] : [...all, ...next];
+    });
   }
 
   /** Sets aside what the model need not see, and cuts what is too long for it. */
@@ -189,7 +196,7 @@ function edgesOf(atoms: Atom[], shown: string): number[] {
   const isWrapped = isHeld(first) && first.partner === atoms[shown.search(/\ufffb[.:!?]?$/)];
   const isBefore = isHeld(first) && (first.isSymbol || BEFORE_SENTENCE.test(shown));
   const isAfter = isHeld(last) && (last.isSymbol || AFTER_SENTENCE.test(shown));
-  const start = isBefore || (isWrapped && first.partner) ? 1 : shown.search(/[^\s,;:.•*–—-]/);
+  const start = isBefore || (isWrapped && first.partner) ? 1 : shown.search(START_OF_WORDS);
   const end = isAfter ? shown.length - 1 : shown.replace(/[,;]$/, '').trimEnd().length;
   return [start, end].filter((at) => at > 0 && at < atoms.length);
 }
