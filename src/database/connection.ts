@@ -31,7 +31,10 @@ export class Connection {
     if (!this.runner.isTransactionActive || this.pipeline.isFull) await this.pipeline.flush();
   }
 
-  /** As `Promise.all`, for steps that share a round trip. If one fails, the others end first. */
+  /**
+   * As `Promise.all`, for steps that share a round trip. If one fails, the others end first. At most
+   * one may go on to write: another's deadlock would end the transaction, and let that write commit.
+   */
   async together<T extends unknown[]>(...steps: T): Promise<{ [At in keyof T]: Awaited<T[At]> }> {
     await Promise.allSettled(steps);
     return Promise.all(steps);

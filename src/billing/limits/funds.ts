@@ -10,8 +10,7 @@ import { NOW, THIS_MONTH } from '../../database/sql.js';
 import { monthOf } from '../calendar.js';
 import type { Priced } from '../prices/price.entity.js';
 
-export const LIMIT_MODES = ['reserved', 'metered'] as const;
-export type LimitMode = (typeof LIMIT_MODES)[number];
+export type LimitMode = 'reserved' | 'metered';
 
 export function limitModeOf(price: Priced): LimitMode {
   const { outputMicrosPerMillion, inputMicrosPerMillionTokens, outputMicrosPerMillionTokens } =

@@ -8,15 +8,7 @@ import type { Priced } from '../prices/price.entity.js';
 import { releaseQuota } from '../quota.js';
 import { readMetered } from './charge.js';
 import { recordIfLow } from './events.js';
-import {
-  type Funds,
-  leastOf,
-  type Limit,
-  lockFunds,
-  type Payer,
-  spend,
-  tightestOf,
-} from './funds.js';
+import { type Funds, leastOf, type Limit, spend, tightestOf } from './funds.js';
 
 /** What an account may have had waived in a month beyond as much as it has paid. */
 const SPARE_WAIVER_MICROS = 100_000n;
@@ -57,9 +49,8 @@ export function assertAffordable(funds: Funds, wanted: Wanted): void {
     throw new AmountExceededError(funds, limit, wanted);
 }
 
-/** The last step of an admission, since it holds the account's lock until commit. */
-export async function reserveAmount(db: Connection, payer: Payer, wanted: Wanted): Promise<void> {
-  const funds = await lockFunds(db, payer);
+/** `funds` come from `lockFunds`. */
+export async function reserveAmount(db: Connection, funds: Funds, wanted: Wanted): Promise<void> {
   assertAffordable(funds, wanted);
   await spend(db, funds, wanted.micros);
   if (wanted.micros > 0n) await recordIfLow(db, funds);

@@ -6,6 +6,8 @@ import { marginOf } from './margin.js';
 
 /** Up to this many segments can do with the slots that are kept for quiet accounts. */
 const SMALL_REQUEST = 15;
+/** So few segments ahead of a small request are no wait, if the engine has a slot for each. */
+const FEW_AHEAD = 8;
 /** With up to this many other accounts in the queue, a quiet one soon has its turn. */
 const FEW_RIVALS = 4;
 const MAX_RETRY_AFTER_STUCK_S = 10;
@@ -72,7 +74,10 @@ async function assertInTime(
   // One that only the rate makes too large is still admitted to an empty queue.
   const spareMs = aloneMs > timeAllowedMs ? 0 : deadline - performance.now() - aloneMs;
   const margin = marginOf(name);
-  const allowed = Math.floor(((margin.shareFor(accountId) * spareMs) / 1000) * segmentsPerSecond);
+  const byRate = Math.floor(((margin.shareFor(accountId) * spareMs) / 1000) * segmentsPerSecond);
+  // Others' slow and failing calls lower the rate, and must not get a quiet account refused.
+  const isQuiet = active === 0 && segments <= SMALL_REQUEST;
+  const allowed = isQuiet ? Math.max(byRate, Math.min(slots, FEW_AHEAD)) : byRate;
   // Counted to twice the allowance, which is enough to say when to come back.
   const ahead = await countAhead(
     db,
@@ -82,9 +87,7 @@ async function assertInTime(
     allowed,
   );
   if (ahead <= allowed) return;
-  // Others' slow and failing calls lower the rate, and their dead segments may still be counted.
-  // Neither must get a quiet account refused.
-  const isQuiet = active === 0 && segments <= SMALL_REQUEST;
+  // Nor must their dead segments, which lie ahead until they are swept.
   if (isQuiet && (await countRivals(db, name, { head, accountId }, FEW_RIVALS + 1)) <= FEW_RIVALS)
     return;
   margin.refused(accountId);

@@ -1,5 +1,5 @@
 import { assertStorable } from '../../accounts/storage.js';
-import { type Funds, readFunds } from '../../billing/limits/funds.js';
+import { type Funds, lockFunds, readFunds } from '../../billing/limits/funds.js';
 import { reserveAmount } from '../../billing/limits/reserve.js';
 import {
   assertWithinOverhead,
@@ -143,13 +143,14 @@ export async function store(
     ? { request, rows: withOriginals(plan.segments.map(enqueuedRow)) }
     : undefined;
 
-  await db.together(
+  const [, , lockedFunds] = await db.together(
     checksFirst || checkLoad(),
     reserveQuota(db, { ...reservation, characters }, row.storedBytes),
-    spending && reserveAmount(db, { ...row, admittedAt: request.createdAt }, spending.wanted),
+    spending && lockFunds(db, { ...row, admittedAt: request.createdAt }),
     // After the account's lock, which `reserveQuota` asks for before it first waits.
     requests.countActive(accountId).then((active) => assertBacklog(active, limits.maxBacklog)),
   );
+  if (spending && lockedFunds) await reserveAmount(db, lockedFunds, spending.wanted);
   const callMs = queued > 0 ? (plan.engine.callMs ?? 0) : 0;
   return { id, segments: request.totalSegments, deadline, joined: false, callMs, stored };
 }
