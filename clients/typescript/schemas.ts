@@ -69,7 +69,7 @@ export interface ResumeFields {
   deadlineMs?: number;
   /** How long it stays readable once it has closed. */
   retentionMs?: number;
-  /** With `source`, the unfinished parts of `text` stay as they came. */
+  /** With `source`, the unfinished parts of `text` stay as they came. That is the default for a task on rows. */
   fallback?: Fallback;
   /** With `refuse`, a request that the work ahead would make late gets a 503. */
   whenBusy?: 'queue' | 'refuse';
@@ -103,7 +103,7 @@ export interface NewRequest<Text = string | string[]> extends ResumeFields {
   frontMatter?: string[];
   /** How a translated heading keeps its old id. Without it, those that the page links to keep theirs, as `html`. */
   anchors?: 'none' | 'html' | 'attribute';
-  /** With `simplify`, the default for zipped files, the last attempt is kept in plainer formatting. */
+  /** With `simplify`, the default for Office files, e-books and PDF, the last attempt is kept in plainer formatting. */
   damagedMarks?: 'fail' | 'simplify';
   /** Terms that stay as they are. In a query, a comma list. */
   keep?: string[];

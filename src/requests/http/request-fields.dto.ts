@@ -213,7 +213,7 @@ export class RequestOptions {
   @Optional({
     enum: DAMAGED_MARKS,
     description:
-      'With `simplify`, the default for zipped files, the last attempt is kept in plainer formatting.',
+      'With `simplify`, the default for Office files, e-books and PDF, the last attempt is kept in plainer formatting.',
   })
   @IsIn(DAMAGED_MARKS)
   damagedMarks?: (typeof DAMAGED_MARKS)[number];
@@ -221,7 +221,8 @@ export class RequestOptions {
   @Optional({
     enum: FALLBACKS,
     default: 'none',
-    description: 'With `source`, the unfinished parts of `text` stay as they came.',
+    description:
+      'With `source`, the unfinished parts of `text` stay as they came. That is the default for a task on rows.',
   })
   @IsIn(FALLBACKS)
   fallback?: Fallback;

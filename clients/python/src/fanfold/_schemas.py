@@ -43,7 +43,7 @@ class ResumeFields(TypedDict):
     retentionMs: NotRequired[int]
     """How long it stays readable once it has closed."""
     fallback: NotRequired[Fallback]
-    """With `source`, the unfinished parts of `text` stay as they came."""
+    """With `source`, the unfinished parts of `text` stay as they came. That is the default for a task on rows."""
     whenBusy: NotRequired[Literal["queue", "refuse"]]
     """With `refuse`, a request that the work ahead would make late gets a 503."""
 
@@ -77,7 +77,7 @@ class NewRequest(ResumeFields, Generic[Text]):
     anchors: NotRequired[Literal["none", "html", "attribute"]]
     """How a translated heading keeps its old id. Without it, those that the page links to keep theirs, as `html`."""
     damagedMarks: NotRequired[Literal["fail", "simplify"]]
-    """With `simplify`, the default for zipped files, the last attempt is kept in plainer formatting."""
+    """With `simplify`, the default for Office files, e-books and PDF, the last attempt is kept in plainer formatting."""
     keep: NotRequired[list[str]]
     """Terms that stay as they are. In a query, a comma list."""
     glossaryId: NotRequired[str]
