@@ -41,6 +41,13 @@ export function charsetFor(bytes: Uint8Array, format: Format, hints: CharsetHint
   );
 }
 
+/** Whether it is a legacy charset that text in the language is often saved in. */
+export function isUsualFor(label: string, language: string): boolean {
+  const charset = knownCharset(label);
+  const usual = charsetsOf([language]).map((name) => DECODER_NAMES[name.toUpperCase()] ?? name);
+  return !charset.startsWith('utf') && usual.some((name) => normalizeEncoding(name) === charset);
+}
+
 function knownCharset(label: string): string {
   const charset = normalizeEncoding(label);
   if (charset && charset !== 'replacement') return charset;

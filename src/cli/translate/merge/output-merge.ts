@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer';
 import type { RequestView } from '../../../../clients/typescript/index.js';
 import { hintsOf } from '../../../documents/charsets/charsets.js';
-import { decode } from '../../../documents/charsets/decode.js';
+import { decode, isUsualFor } from '../../../documents/charsets/decode.js';
 import { needsBom, startOfFile } from '../../../documents/charsets/encode.js';
 import { DocumentError } from '../../../documents/document.js';
 import { lineEndOf } from '../../../documents/formats/shared/catalogue/edits.js';
@@ -141,11 +141,29 @@ export class OutputMerge {
   }
 
   private decoded(bytes: Buffer): string {
-    const { format, targetLang } = this.options;
-    const text = decode(bytes, format, { languages: [targetLang] });
+    const { format } = this.options;
+    const text = this.inItsCharset(bytes);
     // A file in ASCII may declare any charset, which its new text would not be in.
     const isUnicode = (isUtf8(bytes) && !isAscii(bytes)) || needsBom(bytes);
     return isUnicode ? text : (outlinerOf(format)?.forUtf8?.(text) ?? text);
+  }
+
+  /** A `--charset` that may be meant for sources alone comes last, since it would garble the output. */
+  private inItsCharset(output: Buffer): string {
+    const { format, targetLang } = this.options;
+    const { charset } = this.given;
+    const isMeant = charset && isUtf8(this.bytes) && isUsualFor(charset, targetLang);
+    if (isMeant && !isUtf8(output)) return decode(output, format, { charset });
+    try {
+      return decode(output, format, { languages: [targetLang] });
+    } catch (error) {
+      if (!(error instanceof DocumentError) || isUtf8(output)) throw error;
+      if (charset) return decode(output, format, { charset });
+      // The error's advice to give `--charset` would garble such a source.
+      if (isUtf8(this.bytes) && !isAscii(this.bytes))
+        throw new Unmatched('its charset is unknown. Save it as UTF-8');
+      throw error;
+    }
   }
 
   private refusal(error: Error): UsageError {
