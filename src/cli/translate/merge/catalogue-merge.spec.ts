@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { parse, stringify } from 'yaml';
 import { shout } from '../../../../test/support/catalogues.js';
 import { mergeOnce } from '../../../../test/support/merging.js';
+import { parseProperties } from '../../../documents/formats/properties/parse.js';
 import { Unmatched } from './merge.js';
 
 const lines = (write) => (strings) => Object.entries(strings).map(write).join('');
@@ -291,4 +292,76 @@ it('translates a unit of XLIFF that is only prepared, or has other placeholders'
 it('translates an obsolete entry that was fuzzy and has come back', () => {
   const theirs = '#, fuzzy\n#~| msgid "On"\n#~ msgid "One"\n#~ msgstr "An"\n';
   expect(fill('po', 'msgid "One"\nmsgstr ""\n', theirs).text).toBe('msgid "One"\nmsgstr "ONE"\n');
+});
+
+it.each([
+  ['', 'nplurals=2'],
+  ['"Language: de\\n"\n"Plural-Forms: nplurals=1; plural=0;\\n"\n', 'nplurals=1'],
+  ['"Language: ja\\n"\n"Plural-Forms: nplurals=1; plural=0;\\n"\n', 'nplurals=2'],
+])('keeps the header of a PO file that has nothing else, for a source with %j', (fields, rule) => {
+  const source = `msgid ""\nmsgstr ""\n${fields}\nmsgid "One"\nmsgstr ""\n`;
+  const theirs = '# By Ana\nmsgid ""\nmsgstr ""\n"Last-Translator: Ana\\n"\n';
+  const { text, replaced } = fill('po', source, theirs);
+  for (const part of [theirs, rule, 'Language: de', '"ONE"']) expect(text).toContain(part);
+  expect(replaced).toEqual([]);
+});
+
+const poPlural = (one, other) =>
+  `msgid "Cat"\nmsgid_plural "Cats"\nmsgstr[0] "${one}"\nmsgstr[1] "${other}"\n`;
+const androidPlural = (one, other) =>
+  `<resources><plurals name="a"><item quantity="one">${one}</item><item quantity="other">${other}</item></plurals></resources>`;
+const segmented = (...targets) =>
+  `<xliff version="2.0"><file id="f"><unit id="u">${['Cat', 'Cats'].map((source, at) => (targets[at] ? `<segment state="translated"><source>${source}</source><target>${targets[at]}</target></segment>` : `<segment><source>${source}</source></segment>`)).join('')}</unit></file></xliff>`;
+const xcodePlural = (one, other) => {
+  const forms = (...units) => ({ variations: { plural: { one: units[0], other: units[1] } } });
+  const de = forms(unit('translated', one), unit(other ? 'needs_review' : 'new', other));
+  const en = forms(unit('translated', 'Cat'), unit('translated', 'Cats'));
+  return xcode({ sourceLanguage: 'en', strings: { a: { localizations: { de, en } } } });
+};
+
+it.each([
+  ['po', poPlural('', ''), poPlural],
+  ['android', androidPlural('Cat', 'Cats'), androidPlural],
+  ['xliff', segmented(), segmented],
+  ['xcstrings', xcodePlural('Katze', ''), xcodePlural],
+])('fills the empty part of a value in %s, and keeps the other', (format, source, write) => {
+  const failed = fill(format, source, write('Katze', ''), {}, () => null);
+  expect(failed.text).toBe(write('Katze', ''));
+  const run = mergeOnce(source, failed, { format });
+  expect(run).toMatchObject({ text: write('Katze', 'CATS'), replaced: [] });
+  expect(mergeOnce(source, run, { format, redo: true })).toMatchObject({
+    text: run.text,
+    sent: [],
+  });
+});
+
+it('gives a kept Android string the formatted="false" of its source', () => {
+  const file = (text, more = '') =>
+    `<resources><string name="a"${more}>${text}</string></resources>`;
+  const [format, off] = ['android', ' formatted="false"'];
+  const theirs = fill(format, file('One'), file('Eins', ' note="x"'));
+  expect(mergeOnce(file('One', off), theirs, { format })).toMatchObject({
+    text: file('Eins', ` note="x"${off}`),
+    sent: [],
+  });
+  const own = rerun(format, file('One'), String, file('One', off));
+  expect(own).toMatchObject({ text: file('ONE', off), sent: [] });
+  expect(mergeOnce(file('One', off), own, { format, redo: true }).sent).toEqual(['One']);
+});
+
+it.each([
+  ['properties', 'a=One\nb=Two\n', '# On b\nb=Zwei\n', '# On b\nb=Zwei\na=ONE\n'],
+  ['properties', 'a=One\nb=Two\n', '# File\n\nb=Zwei\n', '# File\n\na=ONE\nb=Zwei\n'],
+  ['yaml', 'a: One\nb: Two\n', '# On b\nb: Zwei\n', '# On b\nb: Zwei\na: ONE\n'],
+])('puts no new key of %s between a comment and its entry', (format, source, theirs, text) => {
+  expect(fill(format, source, theirs).text).toBe(text);
+});
+
+it.each([
+  ['a=One\nb=Two\n', 'a=Eins\\', { a: 'Eins', b: 'TWO' }],
+  ['a=One\nb=Two\n', 'a=Eins\\\n', { a: 'Eins', b: 'TWO' }],
+  ['a=One\nb=Two\n', 'a=Eins\\\\', { a: 'Eins\\', b: 'TWO' }],
+])('merges %j into %j, where a last backslash continues nothing', (source, theirs, values) => {
+  const properties = parseProperties(fill('properties', source, theirs).text);
+  expect(Object.fromEntries(properties.map(({ key, text }) => [key, text]))).toEqual(values);
 });

@@ -1,8 +1,15 @@
 import type { Span } from '../../../documents/passage.js';
 import type { Range } from '../../../documents/splitting/ranges.js';
-import { type Choice, Chooser, digestsOf, stringsOf, type Translation } from './choices.js';
+import {
+  type Choice,
+  Chooser,
+  digestsOf,
+  samePart,
+  stringsOf,
+  type Translation,
+} from './choices.js';
 import { type Earlier, type Merge, type Merged, type MergeOptions, Unmatched } from './merge.js';
-import { type Entry, isBlank, type Outliner } from './outlines/outline.js';
+import { type Entry, isBlank, type Outliner, type Part } from './outlines/outline.js';
 import { applied, type Edit, leavesOf, moved, type Outlined, Patch, without } from './patch.js';
 import { unfinishedAmong } from './prose.js';
 import { areSame, type Author, hashOf, pairsOf, withPlainSpacing, writePair } from './record.js';
@@ -52,26 +59,33 @@ export class CatalogueMerge implements Merge {
       isRebuilt &&
       !this.followsSource &&
       hasComments &&
-      !merged.text.includes(this.output.text.trim())
+      ![merged.text, this.source].some((text) => text.includes(this.output.text.trim()))
     )
       replaced.push(this.output.text);
 
+    const text = this.outliner.withAttributes?.(merged.text, this.skeleton.text) ?? merged.text;
     const leaves = new Map(leavesOf(merged.root));
+    const written = text === merged.text ? leaves : new Map(leavesOf(this.outliner.read(text)));
     const translated = new Map(leavesOf(fresh.root));
     const pairs = Array.from(choices, ([path, { by, sources, old, kept, isOmitted }]) => {
       const entry = leaves.get(path);
       if (!entry && !isOmitted && translated.has(path))
         throw new Unmatched('its new keys do not fit into its sections');
-      const outputs = entry ? digestsOf(merged.text, entry) : [];
       const [from, meant] =
         old && kept === old ? [this.output, old.entry] : [fresh, translated.get(path)];
       // Its new neighbours can change a value, as a comma does between the braces of YAML.
-      if (!isRebuilt && entry && meant && !areSame(outputs, digestsOf(from.text, meant)))
+      if (
+        !isRebuilt &&
+        entry &&
+        meant &&
+        !areSame(digestsOf(merged.text, entry), digestsOf(from.text, meant))
+      )
         throw new Unmatched(`the value of ${path} does not fit into its place`);
+      const outputs = entry ? digestsOf(text, written.get(path) as Entry) : [];
       return writePair({ by, key: hashOf(path), sources: kept?.sources ?? sources, outputs });
     });
     const layout = isRebuilt ? layoutOf(merged) : undefined;
-    return { text: merged.text, record: { layout, pairs }, replaced };
+    return { text, record: { layout, pairs }, replaced };
   }
 
   /** A string that a partial result lacks keeps its old translation, and stays due. */
@@ -80,11 +94,14 @@ export class CatalogueMerge implements Merge {
     const isUnfinished = unfinishedAmong([...this.choices.values()].flatMap(wordsOf), missing);
     return new Map(
       Array.from(this.choices, ([path, choice]) => {
-        const { old, kept, keptItems } = choice;
+        const { old, kept, keptItems, gaps } = choice;
         if (!wordsOf(choice).some(isUnfinished))
           return [
             path,
-            { ...choice, by: kept?.by ?? (old && keptItems.size > 0 ? old.by : 'machine') },
+            {
+              ...choice,
+              by: kept?.by ?? (old && (gaps || keptItems.size > 0) ? old.by : 'machine'),
+            },
           ];
         return [path, { ...choice, kept: old, by: old?.by === 'person' ? 'person' : 'unfinished' }];
       }),
@@ -95,7 +112,7 @@ export class CatalogueMerge implements Merge {
   private withKept(result: Outlined, choices: Map<string, Choice>, isRebuilt: boolean): Outlined {
     const { text: output } = this.output;
     const edits = leavesOf(result.root).flatMap(([path, entry]): Edit[] => {
-      const { old, kept, keptItems = [] } = choices.get(path) ?? {};
+      const { old, kept, keptItems = [], gaps } = choices.get(path) ?? {};
       const edit = (to: Span, from: Entry, { start, end }: Span): Edit => ({
         ...to,
         text: this.outliner.isNested
@@ -104,11 +121,26 @@ export class CatalogueMerge implements Merge {
       });
       if (kept)
         return isRebuilt || kept !== old ? [edit(entry.value, kept.entry, kept.entry.value)] : [];
+      if (old && gaps)
+        return [{ ...entry.value, text: this.filled(old.entry, gaps, result.text, entry) }];
       return Array.from(keptItems, ([at, item]) =>
         edit(stringsOf(entry)[at] as Span, old?.entry as Entry, item),
       );
     });
     return edits.length > 0 ? this.outline(applied(result.text, edits)) : result;
+  }
+
+  /** An old value, with the parts of a new one in its gaps. */
+  private filled({ value }: Entry, gaps: Part[], result: string, entry: Entry): string {
+    const edits = gaps.map((gap): Edit => {
+      const { start, end } = samePart(entry, gap) as Part;
+      return {
+        start: gap.start - value.start,
+        end: gap.end - value.start,
+        text: result.slice(start, end),
+      };
+    });
+    return applied(this.output.text.slice(value.start, value.end), edits);
   }
 
   private patched(fresh: Outlined, choices: Map<string, Choice>, replaced: string[]): Outlined {
@@ -134,9 +166,13 @@ export class CatalogueMerge implements Merge {
     const { text } = this.output;
     const leaves = new Map(leavesOf(fresh.root));
     const kept = new Set(Array.from(choices.values(), (choice) => choice.kept));
-    const changed = [...choices].flatMap(([path, { old, keptItems }]) => {
+    const changed = [...choices].flatMap(([path, { old, keptItems, gaps }]) => {
       const entry = leaves.get(path);
-      if (!old || (entry && areSame(digestsOf(fresh.text, entry), digestsOf(text, old.entry))))
+      if (
+        !old ||
+        gaps ||
+        (entry && areSame(digestsOf(fresh.text, entry), digestsOf(text, old.entry)))
+      )
         return [];
       const items = new Set(keptItems.values());
       const isWhole = old.entry.items?.every((item) => items.has(item) || isBlank(text, item));

@@ -1,6 +1,6 @@
 import type { Span } from '../../../documents/passage.js';
 import type { MergeOptions } from './merge.js';
-import { type Entry, isBlank, type Item, type Outliner } from './outlines/outline.js';
+import { type Entry, isBlank, type Item, type Outliner, type Part } from './outlines/outline.js';
 import { leavesOf, type Outlined } from './patch.js';
 import { areSame, type Author, type Digest, hashOf, type Pair } from './record.js';
 import type { Message, Skeleton } from './skeleton.js';
@@ -23,6 +23,8 @@ export interface Choice {
   kept?: Translation;
   /** For a list that has changed, the items of the output that still serve, by their new positions. */
   keptItems: Map<number, Span>;
+  /** The empty parts of an old value whose other parts still serve. */
+  gaps?: Part[];
   /** What has to be translated. */
   messages: Message[];
   /** It is no prose, and the output does without it. */
@@ -31,6 +33,10 @@ export interface Choice {
 
 export function stringsOf(entry: Entry): Item[] {
   return entry.items ?? [entry.value];
+}
+
+export function samePart({ parts }: Entry, { key }: Part): Part | undefined {
+  return parts?.find((part) => part.key === key);
 }
 
 export function digestsOf(document: string, entry: Entry): Digest[] {
@@ -110,7 +116,8 @@ export class Chooser {
     const items = usable?.isInOrder ? (usable.entry.items ?? []) : [];
     const isFilled = (item: Span): boolean => !isBlank(this.output.text, item);
     const hasGaps = items.some((item, at) => !isFilled(item) && strings[at]?.messages.length);
-    if (usable && areSame(usable.sources, sources) && !hasGaps) return { ...choice, kept: usable };
+    if (usable && areSame(usable.sources, sources) && !hasGaps)
+      return { ...choice, ...this.keptOrFilled(usable, entry) };
     const free = items.map((item, at) => ({ item, hash: usable?.sources[at]?.hash }));
     for (const [at, { digest, messages }] of strings.entries()) {
       const found = free.findIndex(({ item, hash }) => hash === digest.hash && isFilled(item));
@@ -119,6 +126,15 @@ export class Chooser {
       else choice.messages.push(...messages);
     }
     return choice;
+  }
+
+  private keptOrFilled(old: Translation, source: Entry): Partial<Choice> {
+    const messagesFor = (part: Part): Message[] => {
+      const same = samePart(source, part);
+      return same ? this.skeleton.messagesIn(same) : [];
+    };
+    const gaps = old.entry.parts?.filter((part) => part.isEmpty && messagesFor(part).length > 0);
+    return gaps?.length ? { gaps, messages: gaps.flatMap(messagesFor) } : { kept: old };
   }
 
   private translation(own: Entry, source: Entry, sources: Digest[], pair?: Pair): Translation {

@@ -32,7 +32,7 @@ export function applied(document: string, edits: Edit[]): string {
 }
 
 /** The entries of a section by their paths. A key that repeats gets a number, except where it takes effect. */
-export function byPath(
+function byPath(
   { entries, allowsRepeats }: Section,
   outer: string[],
 ): Map<string, [Entry, string[]]> {
@@ -170,10 +170,12 @@ export class Patch {
 
   private insert(entry: Entry, from: Section, to: Section, before: Entry | undefined): void {
     const { text: document } = this.output;
+    const first = to.entries[0] as Entry;
+    // A comment above the first entry may be about it or about the file, so both stay on top.
     const previous = this.outliner.isSorted
       ? to.entries.findLast(({ key }) => key < entry.key)
-      : before;
-    const neighbour = (previous ?? to.entries[0]) as Entry;
+      : (before ?? (followsComment(document, first) ? first : undefined));
+    const neighbour = previous ?? first;
     const text = this.copy(entry, entry, neighbour);
     const isSpaced =
       followsEmptyLine(this.fresh.text, from, entry) && followsEmptyLine(document, to, neighbour);
@@ -193,6 +195,14 @@ export class Patch {
     if (!this.outliner.isNested) return text.slice(part.start, part.end);
     return moved(text, entry, part, this.output.text, beside.start);
   }
+}
+
+function followsComment(document: string, { start }: Entry): boolean {
+  const above = document
+    .slice(0, start)
+    .split(/\r\n?|\n/)
+    .at(-2);
+  return /^\s*(?:[#!]|\/\/)|(?:-->|\*\/)\s*$/.test(above ?? '');
 }
 
 /** For the first entry of a section, the second one shows the custom. */

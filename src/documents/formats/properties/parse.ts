@@ -38,7 +38,7 @@ export function parseProperties(document: string): Property[] {
   return properties;
 }
 
-function isContinued(line: string): boolean {
+export function isContinued(line: string): boolean {
   let at = line.length;
   while (line[at - 1] === '\\') at--;
   return (line.length - at) % 2 === 1;

@@ -1,9 +1,20 @@
 import jsonc, { type Node } from 'jsonc-parser';
 import { parseJson } from '../../../../documents/formats/json/parse.js';
-import { hasText, parseCatalogue } from '../../../../documents/formats/xcstrings/catalogue.js';
+import {
+  hasText,
+  membersOf,
+  parseCatalogue,
+} from '../../../../documents/formats/xcstrings/catalogue.js';
 import type { Span } from '../../../../documents/passage.js';
 import { without } from '../patch.js';
-import { type Entry, isBlank, type Item, type Outliner, type Section } from './outline.js';
+import {
+  type Entry,
+  isBlank,
+  type Item,
+  type Outliner,
+  type Part,
+  type Section,
+} from './outline.js';
 
 /** `strings`, a key, `localizations` and a language. */
 const LOCALIZATION_DEPTH = 4;
@@ -31,7 +42,8 @@ function outlineOf(document: string, depth = Infinity): Section {
   parseJson(document);
   const entryOf = (key: string, whole: Span, node: Node, level: number): Entry => {
     const value = spanOf(node);
-    if (level === depth) return { ...whole, key, value, isEmpty: !hasText(node) };
+    if (level === depth)
+      return { ...whole, key, value, parts: unitsIn(node), isEmpty: !hasText(node) };
     if (node.type === 'object') return { ...whole, key, value, section: sectionOf(node, level) };
     const items = node.type === 'array' ? scalarsIn(node) : undefined;
     return { ...whole, key, value, items, isEmpty: isBlank(document, value) };
@@ -46,6 +58,14 @@ function outlineOf(document: string, depth = Infinity): Section {
   const root = jsonc.parseTree(document);
   if (root?.type === 'object') return sectionOf(root, 0);
   return { entries: root ? [entryOf('', spanOf(root), root, 0)] : [] };
+}
+
+function unitsIn(node: Node, key = ''): Part[] {
+  return [...membersOf(node)].flatMap(([name, child]) =>
+    name === 'stringUnit'
+      ? { ...spanOf(child), key, isEmpty: !hasText(child) }
+      : unitsIn(child, `${key}.${name}`),
+  );
 }
 
 function scalarsIn(node: Node, path = ''): Item[] {

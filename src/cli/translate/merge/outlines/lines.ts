@@ -1,9 +1,11 @@
-import { headerValue } from '../../../../documents/formats/po/header.js';
-import { parsePo, type PoEntry } from '../../../../documents/formats/po/parse.js';
-import { parseProperties } from '../../../../documents/formats/properties/parse.js';
+import { headerEdits, headerValue } from '../../../../documents/formats/po/header.js';
+import { type Field, parsePo, type PoEntry } from '../../../../documents/formats/po/parse.js';
+import { isContinued, parseProperties } from '../../../../documents/formats/properties/parse.js';
 import { inAscii } from '../../../../documents/formats/properties/values.js';
 import { parseStrings } from '../../../../documents/formats/strings/parse.js';
+import { lineEndOf } from '../../../../documents/formats/shared/catalogue/edits.js';
 import type { Span } from '../../../../documents/passage.js';
+import { applied } from '../patch.js';
 import type { Outliner } from './outline.js';
 
 // The catalogues that are lists of lines: Java's, Apple's and gettext's.
@@ -22,6 +24,8 @@ export const properties: Outliner = {
       isEmpty: text === '',
     })),
   }),
+  adaptSource: withoutLastBackslash,
+  adaptOutput: withoutLastBackslash,
   forUtf8: inAscii,
 };
 
@@ -49,18 +53,25 @@ export const po: Outliner = {
           end,
           key: keyOf(entry),
           value: { start: (plural ?? targets[0] ?? id).keywordStart, end },
+          parts: targets.map(({ start, end, text }, at) => ({
+            start,
+            end,
+            key: `${at}`,
+            isEmpty: text === '',
+          })),
           isEmpty: targets.every(({ text }) => text === ''),
           isDraft: comments.some(({ text }) => /^#,.*\bfuzzy\b/.test(text)),
           source: plural?.text ?? '',
         };
       }),
   }),
-  /** New plurals must have the forms that the output's header gives. */
+  /** The output keeps its header, and new plurals must have the forms that it gives. */
   adaptSource(source, output) {
     const [own, theirs] = [source, output].map((text) => parsePo(text).find(isHeader));
-    if (!theirs || !/nplurals ?= ?\d/.test(headerValue(theirs.targets[0], 'Plural-Forms')))
-      return source;
-    const header = output.slice(spanOf(theirs).start, spanOf(theirs).end);
+    if (!theirs) return source;
+    const text = own && hasRule(own) && !hasRule(theirs) ? withRuleOf(own, output, theirs) : output;
+    const { start, end } = spanOf(parsePo(text).find(isHeader) as PoEntry);
+    const header = text.slice(start, end);
     if (!own) return `${header}\n\n${source}`;
     return source.slice(0, spanOf(own).start) + header + source.slice(spanOf(own).end);
   },
@@ -75,6 +86,25 @@ export const po: Outliner = {
   },
   forUtf8: (output) => output.replace(/^("Content-Type:[^"\n]*charset=)[\w-]+/im, '$1UTF-8'),
 };
+
+/** Java ignores a backslash at the end of a file, but it would join a new line to the last value. */
+function withoutLastBackslash(document: string): string {
+  const last = parseProperties(document).at(-1);
+  const dangles = last?.end === document.length && isContinued(document);
+  return dangles ? document.slice(0, -1) : document;
+}
+
+function hasRule({ targets }: PoEntry): boolean {
+  return /nplurals ?= ?\d/.test(headerValue(targets[0], 'Plural-Forms'));
+}
+
+/** The language comes too, since it tells whether the rule is the target's. */
+function withRuleOf(model: PoEntry, document: string, header: PoEntry): string {
+  const values = Object.fromEntries(
+    ['Language', 'Plural-Forms'].map((name) => [name, headerValue(model.targets[0], name)]),
+  );
+  return applied(document, headerEdits(header.targets[0] as Field, values, lineEndOf(document)));
+}
 
 function keyOf({ context, id }: PoEntry): string {
   return JSON.stringify([context?.text, id.text]);

@@ -14,6 +14,12 @@ export interface Item extends Span {
   path?: string;
 }
 
+/** A form of a plural, or a segment of an XLIFF unit. */
+export interface Part extends Span {
+  key: string;
+  isEmpty: boolean;
+}
+
 /** Its span is all that is added or removed with it. */
 export interface Entry extends Span {
   key: string;
@@ -22,6 +28,8 @@ export interface Entry extends Span {
   section?: Section;
   /** For a list, the values in it. */
   items?: Item[];
+  /** The parts of a value that is replaced whole, but whose empty ones are filled in. */
+  parts?: Part[];
   /** It has no translation. */
   isEmpty?: boolean;
   /** Its file says that it has to be translated, although it has text. */
@@ -45,6 +53,8 @@ export interface Outliner {
   adaptOutput?(output: string, source: string): string;
   /** A patched output, with the declarations of the source that its new entries need. */
   withDeclarations?(output: string, source: string): string;
+  /** A merged output, with the attributes of the source that its kept values need too. */
+  withAttributes?(output: string, source: string): string;
   /** An output in a legacy charset, fit to be saved as UTF-8. */
   forUtf8?(output: string): string;
 }

@@ -1,4 +1,8 @@
-import { insertion, lineEndOf } from '../../../../documents/formats/shared/catalogue/edits.js';
+import {
+  insertion,
+  lineEndOf,
+  replacement,
+} from '../../../../documents/formats/shared/catalogue/edits.js';
 import { isEmpty, UNTRANSLATED } from '../../../../documents/formats/xliff/untranslated.js';
 import { escapeAttribute } from '../../../../documents/syntax/xml/escape.js';
 import {
@@ -10,7 +14,7 @@ import {
 import { parseXml, textOf } from '../../../../documents/syntax/xml/tree.js';
 import { applied } from '../patch.js';
 import { withPlainSpacing } from '../record.js';
-import type { Entry, Outliner, Section } from './outline.js';
+import type { Entry, Outliner, Part, Section } from './outline.js';
 
 // A value is its whole element, which may be `<a/>` or have attributes about its text.
 
@@ -18,15 +22,24 @@ const XLIFF_SECTIONS = ['file', 'body', 'group'];
 const XLIFF_UNITS = ['trans-unit', 'unit'];
 const ENTITY = /<!ENTITY\s+([^\s%]+)\s(?:"[^"]*"|'[^']*'|[^"'>])*>/g;
 
-export const android = outliner((xml, resource) => {
-  const key = `${attributeOf(resource, 'type')?.value ?? resource.name} ${nameOf(resource)} ${attributeOf(resource, 'product')?.value ?? ''}`;
-  const items = resource.name === 'string-array' ? childElements(resource) : undefined;
-  return {
-    key,
-    items: items?.map(({ content }) => content),
-    isEmpty: isEmpty(xml, resource, ['item']),
-  };
-});
+export const android: Outliner = {
+  ...outliner((xml, resource) => {
+    const items = resource.name === 'string-array' ? childElements(resource) : undefined;
+    const forms = resource.name === 'plurals' ? childElements(resource) : undefined;
+    return {
+      key: resourceKeyOf(resource),
+      items: items?.map(({ content }) => content),
+      parts: forms?.map((form) => ({
+        start: form.start,
+        end: form.end,
+        key: attributeOf(form, 'quantity')?.value ?? '',
+        isEmpty: isEmpty(xml, form),
+      })),
+      isEmpty: isEmpty(xml, resource, ['item']),
+    };
+  }),
+  withAttributes: withUnformatted,
+};
 
 export const resx = outliner((xml, data) => {
   if (data.name !== 'data') return undefined;
@@ -52,6 +65,7 @@ export const xliff: Outliner = outliner(function entryOf(xml, element): ReturnTy
     target === source && segments.every((one) => attributeOf(one, 'state')?.value === 'initial');
   return {
     key,
+    parts: named(element, 'segment').map((segment, at) => partOf(xml, segment, at)),
     isEmpty: targets.every((target) => isEmpty(xml, target)),
     isDraft: isCopy || UNTRANSLATED.some((state) => states.includes(state)),
     source,
@@ -82,6 +96,44 @@ function sectionOf(xml: string, parent: XmlElement, entryOf: EntryReader): Secti
 
 function nameOf(element: XmlElement): string {
   return attributeOf(element, 'name')?.value ?? '';
+}
+
+function resourceKeyOf(resource: XmlElement): string {
+  const [type, product] = ['type', 'product'].map((name) => attributeOf(resource, name)?.value);
+  return `${type ?? resource.name} ${nameOf(resource)} ${product ?? ''}`;
+}
+
+/** Android does not build a string with a bare `%` unless each language has `formatted="false"`. */
+function withUnformatted(output: string, source: string): string {
+  const unformatted = childElements(parseXml(source)).filter(
+    (resource) => attributeOf(resource, 'formatted')?.value === 'false',
+  );
+  const keys = new Set(unformatted.map(resourceKeyOf));
+  const edits = childElements(parseXml(output)).flatMap((resource) => {
+    const [own, last] = [attributeOf(resource, 'formatted'), resource.attributes.at(-1)];
+    if (!last || !keys.has(resourceKeyOf(resource))) return [];
+    return own ? replacement(own, 'false') : insertion(last.end + 1, ' formatted="false"');
+  });
+  return applied(output, edits);
+}
+
+/** Its key has its source, since a tool may have cut the unit into other segments. */
+function partOf(xml: string, segment: XmlElement, at: number): Part {
+  const [source, target] = ['source', 'target'].map((name) =>
+    withPlainSpacing(
+      named(segment, name)
+        .map((one) => wordingOf(xml, one))
+        .join(''),
+    ),
+  );
+  const isCopy = target === source && attributeOf(segment, 'state')?.value === 'initial';
+  const { start, end } = segment;
+  return {
+    start,
+    end,
+    key: `${at} ${source}`,
+    isEmpty: isCopy || isEmpty(xml, named(segment, 'target')[0]),
+  };
 }
 
 function named(parent: XmlElement, local: string): XmlElement[] {
