@@ -15,8 +15,7 @@ import { describeMissing, describeUnreduced } from './describe-missing.js';
 import type { Server } from './find-server.js';
 import { FILES_AT_ONCE, type Job, nameOf, type Plan } from './jobs.js';
 import { Draft } from './large/draft.js';
-import type { LargeFile } from './large/large-file.js';
-import { LargeRun } from './large/large-run.js';
+import { translateLarge } from './large/translate-large.js';
 import type { MergedFile } from './merge/output-merge.js';
 import { formatOfResult, STDIO } from './options.js';
 import { prepare, type PreparedJob, type RunSettings } from './prepare.js';
@@ -30,8 +29,6 @@ const BULK_COST_WAIT_MS = 120_000;
 /** Any other run has a deadline to keep. */
 const COST_WAIT_MS = 2000;
 const SILENT_WAIT_MS = 1000;
-/** How often a large file's progress goes into a log, which shows no bar. */
-const LOG_EVERY_MS = 60_000;
 
 type NewFile = Partial<Omit<MergedFile, 'content'>> & { content: string | Buffer | Draft };
 
@@ -107,7 +104,18 @@ export class JobRunner {
     if (isUpToDate && !this.plan.bulk) this.say(`${job.output} is up to date.`);
     if (isUpToDate) return 'up to date';
     if (this.isInterrupted()) return undefined;
-    if (prepared.large) return this.translateLarge(job, name, tracked, prepared.large);
+    if (prepared.large) {
+      return translateLarge(prepared.large, job.output, this.settings.options, {
+        name,
+        cost: this.cost,
+        progress: this.progress,
+        send: (part, store, progressed) =>
+          this.resultOf(this.transferFor(name, store, progressed), part),
+        publish: (content, missing) => this.write(job, tracked, { content }, missing),
+        say: (message) => this.say(`${name}: ${message}`),
+        isInterrupted: () => this.isInterrupted(),
+      });
+    }
     if (fields === undefined)
       return this.write(job, tracked, merge?.finish() ?? { content: '' }, 0);
     const transfer = this.transferFor(name, tracked, (ended, total) =>
@@ -142,40 +150,6 @@ export class JobRunner {
     const content =
       binary || as ? await transfer.download(result.id, as) : textOf(result, format, bytes);
     return this.write(job, tracked, { content }, missing);
-  }
-
-  private async translateLarge(
-    job: Job,
-    name: string,
-    tracked: TrackedOutput,
-    file: LargeFile,
-  ): Promise<Outcome | undefined> {
-    const draft = new Draft(job.output);
-    let [cost, count] = ['', 0];
-    const run = new LargeRun(file, this.settings.options, {
-      send: (fields, store, progressed) =>
-        this.resultOf(this.transferFor(name, store, progressed), fields),
-      write: (text) => {
-        cost = this.cost.describe();
-        if (job.output === STDIO) this.progress.hide();
-        return draft.write(text);
-      },
-      progressed: (ended) => this.progress.update(name, (count = ended), file.total, cost),
-      isInterrupted: () => this.isInterrupted(),
-    });
-    const log = (): void => this.say(`${name}: ${count} of ${file.total}. ${this.cost.describe()}`);
-    const logging = process.stderr.isTTY ? undefined : setInterval(log, LOG_EVERY_MS);
-    try {
-      await run.toEnd();
-      if (this.isInterrupted()) return undefined;
-      for (const line of run.describeMissing()) this.say(`${name}: ${line}`);
-      const outcome = this.write(job, tracked, { content: draft }, run.missing);
-      if (run.missing === 0) file.journal.forget();
-      return outcome;
-    } finally {
-      clearInterval(logging);
-      draft.close();
-    }
   }
 
   private transferFor(
