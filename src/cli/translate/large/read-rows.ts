@@ -29,7 +29,10 @@ function sampleOf(source: Readable): Buffer {
     const lines = (rest + block.toString('latin1')).split(/[\r\n]/);
     rest = lines.pop() ?? '';
     for (const line of lines) if (sample === '' || /[\x80-\xff]/.test(line)) sample += `${line}\n`;
-    if (sample.length + rest.length > SAMPLE_BYTES) break;
+    if (sample.length + rest.length <= SAMPLE_BYTES) continue;
+    // The block may end inside a character, which would make UTF-8 look like a legacy charset.
+    rest = rest.replace(/[\xc0-\xff][\x80-\xbf]{0,2}$/, '');
+    break;
   }
   return Buffer.from(sample.length > SAMPLE_BYTES ? sample : sample + rest, 'latin1');
 }
