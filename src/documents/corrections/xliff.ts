@@ -9,7 +9,7 @@ import { lineFinder, type Unit } from './unit.js';
 
 const PRODUCT = 'Fanfold';
 const REVIEWED = ['final', 'signed-off', 'reviewed'];
-export const NOT_REVIEWED = 'it is not marked as final, signed-off, reviewed or approved';
+const NOT_REVIEWED = 'it is not marked as final, signed-off, reviewed or approved';
 
 /** The units of XLIFF 1, or the segments of XLIFF 2. */
 export function* xliffUnits(xml: string): Generator<Unit> {

@@ -26,7 +26,7 @@ export interface MaskedPage {
 export type EmbedReader = (start: number) => Embed | undefined;
 
 /** The parser sees each character of a value as this one. */
-export const VALUE_MASK = '\ufffd';
+const VALUE_MASK = '\ufffd';
 /** The same for any other embed. A line of only these is a block. */
 export const TAG_MASK = '\ufffc';
 
