@@ -21,7 +21,7 @@ async function resume(firstId) {
     deadlineMs: 600_000,
     deadline: performance.now() + 600_000,
   };
-  return (await admission.resume({ accountId, keyId: accountId }, resumption)).id;
+  return (await admission.resume({ accountId, keyId: accountId, account: {} }, resumption)).id;
 }
 
 /** A cancelled request whose one call in flight has the account's whole quota. */
