@@ -11,6 +11,7 @@ export class DrainRate {
   private segments = 0;
   private callMs = 0;
   private slotMs = 0;
+  private isWarm = false;
   private sampledAt = performance.now();
 
   constructor(private readonly slots: number) {}
@@ -36,6 +37,7 @@ export class DrainRate {
     const { segments, slots, callMs, slotMs } = this;
     if (segments === 0) return { segmentsPerSecond: null, callMs: null };
     // At first most slot time belongs to calls that have yet to end, and says nothing of the rate.
+    this.isWarm ||= segments >= busy;
     const unfinishedMs = segments < slots ? busy * this.usualMs : 0;
     // Slow calls are few, and fading them would leave too little to go by.
     if (segments > slots) {
@@ -43,7 +45,7 @@ export class DrainRate {
       this.callMs *= FADE;
       this.slotMs *= FADE;
     }
-    const usedMs = Math.max(slotMs - unfinishedMs, callMs, 1);
+    const usedMs = Math.max(this.isWarm ? slotMs - unfinishedMs : 0, callMs, 1);
     const segmentsPerSecond = (1000 * slots * segments) / usedMs;
     return { segmentsPerSecond, callMs: callMs / segments };
   }
