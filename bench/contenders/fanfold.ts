@@ -48,6 +48,9 @@ export class Fanfold implements Contender {
   name = 'Fanfold';
   api!: FanfoldProcess;
   #key!: string;
+  /** The accounts that `submit` takes turns with. */
+  readonly #keys: string[] = [];
+  #submitted = 0;
   readonly #owed = { requests: 0, input: 0, output: 0, micros: 0 };
 
   private constructor(
@@ -63,6 +66,7 @@ export class Fanfold implements Contender {
     await Promise.all(roles.map((role) => fanfold.start(role)));
     await fleet.admin(fanfold.api).call('put', `/v1/admin/prices/${engine}`, PRICE).expect(200);
     fanfold.#key = (await fleet.customer(fanfold.api)).key;
+    fanfold.#keys.push(fanfold.#key);
     return fanfold;
   }
 
@@ -81,6 +85,11 @@ export class Fanfold implements Contender {
     return node;
   }
 
+  async addAccounts(count: number) {
+    const added = await Promise.all(times(count, () => this.fleet.customer(this.api)));
+    this.#keys.push(...added.map(({ key }) => key));
+  }
+
   /** Replaces the workers. */
   async useWorkers(count: number, slots: number) {
     await this.fleet.stop('worker');
@@ -94,7 +103,8 @@ export class Fanfold implements Contender {
 
   async submit(body: RequestBody) {
     const json = JSON.stringify({ engine: this.engine, deadlineMs: 300_000, ...body });
-    const answer = JSON.parse(String(await this.send('/v1/requests', json)));
+    const key = this.#keys[this.#submitted++ % this.#keys.length];
+    const answer = JSON.parse(String(await this.send('/v1/requests', json, { key })));
     assert.equal(answer.partial, false, JSON.stringify(answer.counts));
     this.expectRecord(body.segments, answer.segments);
     return answer;

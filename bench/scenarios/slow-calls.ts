@@ -15,6 +15,7 @@ const CALL = { ms: 5000, moreMs: 10_000 };
 /** By then the calls that began together have spread out. */
 const RAMP_MS = 25_000;
 const WINDOW_MS = 15_000;
+const ACCOUNTS = 8;
 
 export default async function slowCalls(bench: Bench) {
   const { slots } = bench.options;
@@ -40,6 +41,8 @@ async function openFanfold(bench: Bench, slots: number) {
   const fanfold = await Fanfold.open(bench);
   const workers = Math.ceil(slots / MAX_CONCURRENCY);
   await fanfold.useWorkers(workers, Math.ceil(slots / workers));
+  // A node admits one account's requests one at a time, which would be the limit.
+  await fanfold.addAccounts(ACCOUNTS - 1);
   return fanfold;
 }
 
