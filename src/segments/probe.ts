@@ -6,7 +6,8 @@ import { type ClaimFilter, isExpired } from './take-over.js';
 
 /** Bounds the size of a claim's statements when an engine has thousands of slots. */
 export const MAX_CLAIM = 500;
-const FEW_REQUESTS = 50;
+/** Past this many requests, their sum costs more than it is likely to save. */
+const MOST_SUMMED = 2000;
 
 /**
  * The engines that have something to claim, each with its pending segments, counted as far as a
@@ -71,12 +72,20 @@ export async function countAhead(
   ignored: number = 0,
 ): Promise<number> {
   const [{ ahead }] = await db.query<[{ ahead: string }]>(
-    `SELECT IF(COUNT(*) < ${FEW_REQUESTS} AND COALESCE(SUM(total_segments), 0) <= :ignored, 0, (
+    `SELECT IF(COUNT(*) < :requests AND COALESCE(SUM(total_segments), 0) <= :ignored, 0, (
        SELECT COUNT(*) FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position
          AND request_id <> :id LIMIT :limit) seen)) AS ahead
      FROM (SELECT total_segments FROM requests FORCE INDEX (line_end)
-       WHERE engine = :engine AND swept = 0 AND last_place >= :head AND id <> :id LIMIT ${FEW_REQUESTS}) queued`,
-    { engine, head, position, id, limit, ignored },
+       WHERE engine = :engine AND swept = 0 AND last_place >= :head AND id <> :id LIMIT :requests) queued`,
+    {
+      engine,
+      head,
+      position,
+      id,
+      limit,
+      ignored,
+      requests: Math.min(Math.max(ignored, 0), MOST_SUMMED),
+    },
   );
   return Number(ahead);
 }

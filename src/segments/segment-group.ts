@@ -21,7 +21,7 @@ export class SegmentGroup<T extends SegmentKey> extends Binds {
 
   constructor(private readonly segments: T[]) {
     super();
-    for (const segment of segments) {
+    for (const segment of segments.toSorted((a, b) => a.index - b.index)) {
       const siblings = this.byRequest.get(segment.requestId);
       if (siblings) siblings.push(segment);
       else this.byRequest.set(segment.requestId, [segment]);
@@ -42,15 +42,19 @@ export class SegmentGroup<T extends SegmentKey> extends Binds {
 
   /** An expression that gives each segment its own value. */
   each(valueOf: (segment: T) => unknown): string {
-    const [first, ...others] = this.segments.map(valueOf);
-    if (others.every((value) => value === first)) return this.bind(first);
+    const all = this.segments.map(valueOf);
+    if (areAlike(all)) return this.bind(all[0]);
     const ofRequest = ([id, segments]: [string, T[]]): string => {
-      const sorted = segments.toSorted((a, b) => a.index - b.index);
-      const values = sorted.map((segment) => this.bind(valueOf(segment))).join();
+      const values = segments.map(valueOf);
       // INTERVAL is a binary search. With a CASE, a group would cost the square of its size.
-      const at = `INTERVAL(index_no, ${sorted.map(({ index }) => index).join()})`;
-      return `WHEN ${this.bind(id)} THEN ${sorted.length === 1 ? values : `ELT(${at}, ${values})`}`;
+      const at = `INTERVAL(index_no, ${segments.map(({ index }) => index).join()})`;
+      const value = areAlike(values) ? this.bind(values[0]) : `ELT(${at}, ${this.bind(values)})`;
+      return `WHEN ${this.bind(id)} THEN ${value}`;
     };
     return `CASE request_id ${[...this.byRequest].map(ofRequest).join(' ')} END`;
   }
+}
+
+function areAlike(values: unknown[]): boolean {
+  return values.every((value) => value === values[0]);
 }

@@ -22,6 +22,8 @@ export class EngineSlots {
   expectWork = false;
   /** A claim has lately found no expired lease, so until this time the next ones do not look. */
   seekExpiredAt = 0;
+  /** A probe has lately found nothing, so until this time the end of a call starts no other. */
+  probeAt = 0;
   /** Who gets the odd slot of a claim. It alternates, since most claims are for one slot. */
   newWorkFirst = false;
   /** Work is waiting, but the last claim was so recent that free slots gather for the next. */

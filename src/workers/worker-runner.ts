@@ -32,6 +32,8 @@ const TICK_MS = 42;
 /** A caller who has been answered often sends more, so for a moment a worker probes sooner. */
 const EARLY_PROBES_FOR_MS = 200;
 const EARLY_PROBE_MS = 10;
+/** Shorter than a tick, so that each tick probes. */
+const MOST_REST_MS = 35;
 /** While the queue is never empty, a retry or a takeover starts this much late at most. */
 const SEEK_EXPIRED_MS = 200;
 
@@ -111,9 +113,12 @@ export class WorkerRunner {
     // After an outage, this keeps the worker from taking over its own leases.
     await this.leases.renewIfDue();
     const free = this.slots.filter((slots) => slots.free > 0 && !slots.gathering);
-    const toProbe = free.filter((slots) => !slots.mayClaimAtOnce);
+    const now = performance.now();
+    const toProbe = free.filter((slots) => !slots.mayClaimAtOnce && slots.probeAt <= now);
     const filters = toProbe.map((slots) => this.filterOf(slots));
     const found = filters.length > 0 ? await this.queue.probe(filters) : new Map<string, number>();
+    for (const slots of toProbe)
+      if (!found.has(slots.engine)) slots.probeAt = now + Math.min(slots.gatherMs, MOST_REST_MS);
     if (found.size < toProbe.length && performance.now() < this.probeEarlyUntil)
       this.earlyProbe.refresh();
     for (const slots of free) {

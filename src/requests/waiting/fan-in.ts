@@ -11,6 +11,8 @@ import { type Follower, Followers, type Following } from './followers.js';
 
 /** The interval grows with the wait, so polling adds 1% of that or of a usual call, or 10 ms. */
 const SHARE_OF_WAIT = 1 / 100;
+/** Each waiter is a row of the poll, so past this many the share grows, to three times at most. */
+const MANY_WAITERS = 100;
 const MIN_POLL_MS = 10;
 const MAX_POLL_MS = 500;
 /** Other accounts' slow calls raise the usual time, and must not delay a quick request much. */
@@ -57,7 +59,7 @@ export class FanIn {
       polledAt: now,
     };
     this.watches.add(watch);
-    this.pollIn(intervalOf(watch, now));
+    this.pollIn(this.intervalOf(watch, now));
     return () => {
       this.watches.delete(watch);
       watch.follower = undefined;
@@ -84,10 +86,15 @@ export class FanIn {
     const now = performance.now();
     const watches = [...this.watches];
     if (watches.length === 0) return;
-    const tick = watches.reduce((ms, watch) => Math.min(ms, intervalOf(watch, now)), MAX_POLL_MS);
+    const tick = watches.reduce(
+      (ms, watch) => Math.min(ms, this.intervalOf(watch, now)),
+      MAX_POLL_MS,
+    );
     this.pollIn(tick);
     // A new waiter makes polls frequent. An old one is in a poll only if the next would be too late.
-    const due = watches.filter((watch) => now + tick >= watch.polledAt + intervalOf(watch, now));
+    const due = watches.filter(
+      (watch) => now + tick >= watch.polledAt + this.intervalOf(watch, now),
+    );
     for (const watch of due) watch.polledAt = now;
     metrics.polls.inc();
     await this.database.run((db) => this.check(db, due), { limitMs: POLL_LIMIT_MS });
@@ -106,9 +113,10 @@ export class FanIn {
 
     this.followers.feed(due.filter(({ requestId }) => running.has(requestId)));
   }
-}
 
-function intervalOf({ startedAt, callMs }: Watch, now: number): number {
-  const waitMs = Math.max(now - startedAt, callMs);
-  return Math.min(Math.max(waitMs * SHARE_OF_WAIT, MIN_POLL_MS), MAX_POLL_MS);
+  private intervalOf({ startedAt, callMs }: Watch, now: number): number {
+    const share = SHARE_OF_WAIT * Math.min(Math.max(this.watches.size / MANY_WAITERS, 1), 3);
+    const waitMs = Math.max(now - startedAt, callMs);
+    return Math.min(Math.max(waitMs * share, MIN_POLL_MS), MAX_POLL_MS);
+  }
 }
