@@ -25,7 +25,7 @@ const DEADLINES: Option[] = [
   ['86400000', '24 hours'],
 ];
 
-const TEXT_FORMATS = FORMAT_NAMES.filter((name) => !FORMATS[name].zipped).map((name): Option => [
+const TEXT_FORMATS = FORMAT_NAMES.filter((name) => !FORMATS[name].binary).map((name): Option => [
   name,
   FORMATS[name].label,
 ]);
