@@ -4,6 +4,7 @@ import { expect, it } from '@jest/globals';
 import ts from 'typescript';
 import { Fleet } from './support/fleet.js';
 import { THIS_CHECKOUT } from './support/process.js';
+import { until } from './support/until.js';
 
 function importsOf(file) {
   return ts
@@ -35,10 +36,11 @@ it.each([
   const fleet = await new Fleet().open();
   try {
     const node = await fleet.start(role, { NODE_DEBUG: 'esm' }, { root: THIS_CHECKOUT });
+    const loaded = () => [...new Set(node.stderr.match(/(?<=Storing )file:\S+/g))];
+    // The log is long, and what is still in its pipe at the exit is lost.
+    await until(() => loaded().some((file) => file.includes(own)), 30_000);
     await node.stop();
-    const loaded = [...new Set(node.stderr.match(/(?<=Storing )file:\S+/g))];
-    expect(loaded).toContainEqual(expect.stringContaining(own));
-    expect(loaded.filter((file) => others.test(file))).toEqual([]);
+    expect(loaded().filter((file) => others.test(file))).toEqual([]);
   } finally {
     await fleet.close();
   }

@@ -68,8 +68,10 @@ test('npm start installs and builds once, and again only after a change', async 
 test("a first npm start shows progress, without npm's output or engine warnings", async () => {
   const run = startable().npm(['start'], { npm_config_loglevel: 'notice' });
   await run.ended;
-  // Lines that start with > are npm's own heading for the script.
-  const lines = run.output.split('\n').filter((line) => !/^(>|$)/.test(line));
+  // Lines that start with > are npm's own heading for the script. It may also warn of the user's settings.
+  const lines = run.output
+    .split('\n')
+    .filter((line) => !/^(>|$|npm warn Unknown \w+ config)/.test(line));
   expect(lines).toEqual(['Installing the npm packages.', 'Building.', 'ran up']);
 });
 
