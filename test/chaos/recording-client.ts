@@ -47,7 +47,8 @@ function factsOf({ status, headers, body }) {
     continuations,
     totalAmountMicros,
   } = body;
-  const view = segments && {
+  // An estimate gives only their number.
+  const view = segments?.map && {
     ...{
       id,
       status: body.status,
