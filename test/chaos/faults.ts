@@ -9,7 +9,7 @@ const MEAN_GAP_MS = 2100;
 const CALM_MS = 15_000;
 const CUT_WAIT_MS = 3000;
 /** The first phase. Each pause ends before the worker's calls time out, so it has stale answers. */
-const FENCE_PHASE = { superseded: 6, pauses: 10, pastLeaseMs: 1000, quietMs: 2500 };
+const FENCE_PHASE = { superseded: 6, pauses: 10, pastLeaseMs: 2000, quietMs: 2500 };
 
 /** Each resolves once its target works again; to false if the fault could not be injected. */
 const PROCESS_FAULTS = {

@@ -97,11 +97,12 @@ export class Load {
       return neighbour.callers.map((fields, n) => this.#neighbour(id, neighbour.role, n, fields));
     });
     const callers = Object.keys(SIZES).map((size) => this.#keepSending(size, stopped));
+    const repeatedly = (pauseMs, act) => this.#pace.repeat(() => this.#going, pauseMs, act);
     await Promise.all([
       stopped,
       ledgerReader(),
-      this.regulars.run(() => this.#going),
-      this.spenders.run(() => this.#going),
+      this.regulars.run(repeatedly),
+      this.spenders.run(repeatedly),
       useFreeRoutes(this.client, this.#pester.key, this.seed, () => this.#going),
       ...neighbours,
       ...callers,

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 /** In segments a second. Two cores manage the most with time left for restarts. */
 const RATE = { least: 60, first: 150, most: 1000 };
 /** A request costs about as much as this many of its segments. */
@@ -5,6 +7,8 @@ const REQUEST_WEIGHT = 20;
 /** What a segment costs in a batch, against one in a call of its own. */
 const BATCHED_WEIGHT = 0.2;
 const SLOW_ANSWER_MS = 200;
+/** Below this rate, the callers that repeat themselves slow down with it. */
+const EASY_RATE = 300;
 
 /** Finds the load that the machine can bear. A swamped one finishes nothing, and so shows nothing. */
 export class Pace {
@@ -20,5 +24,12 @@ export class Pace {
   msFor({ sources, engine }) {
     const segments = sources.length * (engine === 'batched' ? BATCHED_WEIGHT : 1);
     return ((segments + REQUEST_WEIGHT) * 1000) / this.#rate;
+  }
+
+  /** Calls `act` round after round, at most once in `pauseMs`. */
+  async repeat(isGoing, pauseMs, act) {
+    for (let round = 0; isGoing(); round++) {
+      await Promise.all([act(round), sleep(pauseMs * Math.max(EASY_RATE / this.#rate, 1))]);
+    }
   }
 }

@@ -26,17 +26,14 @@ export class Regulars {
     }
   }
 
-  run(isGoing) {
-    const repeatedly = async (name, act) => {
-      for (let round = 0; isGoing(); round++) {
-        await Promise.all([act(new Random(this.seed, name, round), round), sleep(PAUSE_MS)]);
-      }
-    };
+  run(repeatedly) {
+    const seeded = (name, act) =>
+      repeatedly(PAUSE_MS, (round) => act(new Random(this.seed, name, round), round));
     return Promise.all([
       ...this.accounts.map((account, at) =>
-        repeatedly(`regular ${at}`, (random, round) => this.#repeat(account, random, round)),
+        seeded(`regular ${at}`, (random, round) => this.#repeat(account, random, round)),
       ),
-      repeatedly('adjuster', (random, round) => this.#adjust(random, round)),
+      seeded('adjuster', (random, round) => this.#adjust(random, round)),
     ]);
   }
 

@@ -45,10 +45,7 @@ export class Spenders {
     }
   }
 
-  run(isGoing) {
-    const repeatedly = async (pauseMs, act) => {
-      for (let round = 0; isGoing(); round++) await Promise.all([act(round), sleep(pauseMs)]);
-    };
+  run(repeatedly) {
     return Promise.all(
       this.accounts.flatMap((account, at) => [
         ...times(CALLERS, (n) =>

@@ -43,7 +43,8 @@ function onNarrow(segments, deadlineMs, fields) {
   return { engine: 'narrow', mode: 'wait', whenBusy: 'queue', sources, deadlineMs, ...fields };
 }
 
-const bystanderMs = (marginMs) => 3000 + marginMs;
+/** A segment that a paused or killed worker held waits for a slot twice, so it has two margins. */
+const bystanderMs = (marginMs) => 3000 + 2 * marginMs;
 
 /** Accounts that share the narrow engine. Each caller sends the same again and again. */
 export const NEIGHBOURS = [
