@@ -19,6 +19,30 @@ const translate = (args) => fanfold(['translate', ...args], env, { cwd });
 const put = (name, content) => fs.writeFileSync(join(cwd, name), content);
 const read = (name) => fs.readFileSync(join(cwd, name), 'utf8').replaceAll(WIDE, 'WIDE');
 const label = ({ text }) => JSON.stringify({ label: text.toUpperCase() });
+const fileOf = (rows) => ['text;wide', ...rows.map((row) => `${row};${WIDE}`)].join('\n');
+const resultOf = (rows) =>
+  ['text;wide;label;error', ...rows.map((row) => `${row};WIDE;${row.toUpperCase()};`)].join('\n');
+
+/** Afterwards, the results that the command has kept are all that is left of the requests. */
+const settleAll = () =>
+  until(async () => {
+    await fleet.expire();
+    return (await customer.get('/v1/requests')).body.data.length === 0;
+  });
+
+async function crashWhileARowRuns(answer) {
+  engine.hold(({ text }) => text === 'row 300');
+  const { answer: holding } = engine;
+  engine.answer = async (call) => {
+    await holding(call);
+    return answer(call);
+  };
+  const killed = new FanfoldProcess(['translate', ...CLASSIFY], env, { cwd });
+  const draft = join(cwd, '.out.csv.part');
+  await until(() => engine.calls.length === ROWS.length && fs.statSync(draft).size > 0);
+  await killed.stop('SIGKILL');
+  engine.release();
+}
 
 beforeAll(async () => {
   ({ engine } = await fleet.open({ WORKER_CONCURRENCY: '20' }));
@@ -40,18 +64,8 @@ beforeEach(async () => {
 afterAll(() => fleet.close());
 
 it('answers each row once, through a kill -9 and a row that fails', async () => {
-  engine.hold(({ text }) => text === 'row 300');
-  const { answer: holding } = engine;
-  engine.answer = async (call) => {
-    await holding(call);
-    return call.text === 'row 7' ? { status: 400 } : label(call);
-  };
-  const killed = new FanfoldProcess(['translate', ...CLASSIFY], env, { cwd });
-  const draft = join(cwd, '.out.csv.part');
-  await until(() => engine.calls.length === ROWS.length && fs.statSync(draft).size > 0);
-  await killed.stop('SIGKILL');
+  await crashWhileARowRuns((call) => (call.text === 'row 7' ? { status: 400 } : label(call)));
   expect(fs.existsSync(join(cwd, 'out.csv'))).toBe(false);
-  engine.release();
 
   const partial = await translate(CLASSIFY);
   expect(partial).toMatchObject({
@@ -60,9 +74,7 @@ it('answers each row once, through a kill -9 and a row that fails', async () => 
   });
   expect(read('out.csv')).toMatch(/^row 7;WIDE;;engine_refused: /m);
 
-  // The results that the command has kept are all that is left of the earlier requests.
-  await fleet.expire();
-  await until(async () => (await customer.get('/v1/requests')).body.data.length === 0);
+  await settleAll();
   engine.answer = label;
   expect(await translate(CLASSIFY)).toMatchObject({ code: 0, stderr: 'Cost: 0.000005 USD\n' });
   expect(read('out.csv')).toBe(
@@ -70,6 +82,34 @@ it('answers each row once, through a kill -9 and a row that fails', async () => 
   );
   expect((await customer.usage()).inputCharacters).toBe(ROWS.join('').length);
   expect(fs.readdirSync(join(cwd, '.cache/fanfold/unfinished'))).toEqual([]);
+});
+
+it('pays only for the new rows of a file that is edited and sorted after a crash', async () => {
+  await crashWhileARowRuns(label);
+  const edited = ['added', ...ROWS.with(7, 'changed').slice(3)].sort();
+  put('in.csv', fileOf(edited));
+  expect(await translate(CLASSIFY)).toMatchObject({ code: 0, stderr: 'Cost: 0.000012 USD\n' });
+  expect(read('out.csv')).toBe(resultOf(edited));
+  expect(
+    engine.calls
+      .slice(ROWS.length)
+      .map(({ text }) => text)
+      .sort(),
+  ).toEqual(['added', 'changed']);
+});
+
+it('keeps the finished rows of a request that was cut off, after the server has dropped it', async () => {
+  put('in.csv', fileOf(ROWS));
+  engine.answer = label;
+  expect((await translate([...CLASSIFY, '--max-amount-micros', '1500'])).code).toBe(1);
+  await settleAll();
+
+  const left = ROWS.join('').length - (await customer.usage()).inputCharacters;
+  expect((await translate([...CLASSIFY, '--estimate'])).stderr).toContain(`0.00${left} USD`);
+  expect((await translate(CLASSIFY)).code).toBe(0);
+  expect(read('out.csv')).toBe(resultOf(ROWS));
+  await settleAll();
+  expect((await customer.usage()).inputCharacters).toBe(ROWS.join('').length);
 });
 
 it('translates a large file in a legacy charset in place', async () => {

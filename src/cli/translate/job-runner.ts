@@ -111,6 +111,10 @@ export class JobRunner {
         progress: this.progress,
         send: (part, store, progressed) =>
           this.resultOf(this.transferFor(name, store, progressed), part),
+        watch: (store, progressed) => {
+          const transfer = this.transferFor(name, store, progressed);
+          return this.follow(transfer, () => transfer.earlierResult());
+        },
         publish: (content, missing) => this.write(job, tracked, { content }, missing),
         say: (message) => this.say(`${name}: ${message}`),
         isInterrupted: () => this.isInterrupted(),
@@ -166,11 +170,16 @@ export class JobRunner {
     });
   }
 
-  private async resultOf(transfer: Transfer, fields: RequestFields): Promise<RequestView> {
+  private resultOf(transfer: Transfer, fields: RequestFields): Promise<RequestView> {
+    return this.follow(transfer, () => transfer.result(fields, this.settings.options));
+  }
+
+  /** While `work` runs, Ctrl-C cancels the transfer. Afterwards it counts towards the cost. */
+  private async follow<T>(transfer: Transfer, work: () => Promise<T>): Promise<T> {
     let isServerLost = false;
     this.transfers.add(transfer);
     try {
-      return await transfer.result(fields, this.settings.options);
+      return await work();
     } catch (error) {
       isServerLost = error instanceof ConnectionError;
       throw error;

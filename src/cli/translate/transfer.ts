@@ -67,6 +67,19 @@ export class Transfer {
     }
   }
 
+  /** The earlier run's request once it has ended. Undefined if the server has it no more. */
+  async earlierResult(): Promise<RequestView | undefined> {
+    this.earlier = this.tracked.earlierRequest();
+    try {
+      return this.earlier?.id ? await this.run.watch(this.earlier.id, this.abortable) : undefined;
+    } catch (error) {
+      if (!isGone(error)) throw error;
+      return undefined;
+    } finally {
+      await this.cancelling;
+    }
+  }
+
   /** For a binary format, whose result has no text, and for a review file. */
   async download(id: string, as: TranslateOptions['as']): Promise<Buffer> {
     return Buffer.from(
@@ -106,7 +119,7 @@ export class Transfer {
       }
       return await this.run.resume(result.id, { ...fields, engine }, this.abortable);
     } catch (error) {
-      if (this.cancelling || !(error instanceof ApiError && GONE.includes(error.code))) throw error;
+      if (this.cancelling || !isGone(error)) throw error;
       return undefined;
     }
   }
@@ -132,6 +145,10 @@ export class Transfer {
     this.started.add(event.request.id);
     this.tracked.saveRequest({ key: this.key, id: event.request.id });
   }
+}
+
+function isGone(error: unknown): boolean {
+  return error instanceof ApiError && GONE.includes(error.code);
 }
 
 function wasCutShort({ reason }: RequestView): boolean {

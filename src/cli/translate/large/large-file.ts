@@ -70,10 +70,11 @@ export class LargeFile {
 
   /** The requests that a run would send, for an estimate. */
   *requests(): Generator<RequestFields> {
-    for (const { number, texts } of this.parts()) {
-      const { results = [] } =
-        this.options.resume === false ? {} : this.journal.part(number, texts).read();
-      const missing = texts.filter((_, at) => results[at] == null);
+    const { journal } = this;
+    for (const outdated of journal.outdatedParts(this.parts())) journal.reuse(outdated);
+    for (const part of this.parts()) {
+      const results = this.options.resume === false ? [] : journal.resultsOf(part);
+      const missing = part.texts.filter((_, at) => results[at] == null);
       if (missing.length > 0) yield this.requestFor(missing);
     }
   }

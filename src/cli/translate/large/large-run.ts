@@ -15,14 +15,14 @@ const LISTED_ERRORS = 10;
 /** If the first part has so many texts and no result, the rest would fail too. */
 const HOPELESS_TEXTS = 100;
 
+type Progressed = (ended: number, total: number) => void;
+
 /** What a large run needs of the command. */
 export interface Host {
   /** Gets the result of a request, by way of the one that `earlier` knows if there is one. */
-  send(
-    fields: RequestFields,
-    earlier: JournalPart,
-    progressed: (ended: number, total: number) => void,
-  ): Promise<RequestView>;
+  send(fields: RequestFields, earlier: JournalPart, progressed: Progressed): Promise<RequestView>;
+  /** Waits for the end of the request that `earlier` knows. Undefined if the server has it no more. */
+  watch(earlier: JournalPart, progressed: Progressed): Promise<RequestView | undefined>;
   write(text: string): Promise<void>;
   progressed(ended: number): void;
   isInterrupted(): boolean;
@@ -49,8 +49,7 @@ export class LargeRun {
   }
 
   async toEnd(): Promise<void> {
-    if (this.options.resume === false) this.file.journal.forget();
-    this.file.journal.open();
+    await this.openJournal();
     const running: [Part, Promise<RowAnswer[]>][] = [];
     try {
       for (const part of this.file.parts()) {
@@ -76,6 +75,17 @@ export class LargeRun {
     return [count, ...this.errors, ...(unlisted > 0 ? [`and ${unlisted} more.`] : [])];
   }
 
+  private async openJournal(): Promise<void> {
+    const { journal } = this.file;
+    if (this.options.resume === false) journal.forget();
+    journal.open();
+    for (const outdated of journal.outdatedParts(this.file.parts())) {
+      if (this.host.isInterrupted()) return;
+      await this.collect(outdated, () => undefined);
+      journal.reuse(outdated);
+    }
+  }
+
   private async writeOldest(running: [Part, Promise<RowAnswer[]>][]): Promise<void> {
     const [part, answering] = running.shift() as (typeof running)[number];
     const answers = await answering;
@@ -93,46 +103,78 @@ export class LargeRun {
     collectGarbage();
   }
 
-  private async answersFor({ number, texts }: Part): Promise<RowAnswer[]> {
-    const saved = this.file.journal.part(number, texts);
-    const { results = [], request: earlier } = saved.read();
-    const answers = texts.map((_, at): RowAnswer => {
-      const result = results[at];
-      return result == null ? { error: this.isSpent ? 'budget' : 'timed_out' } : { result };
-    });
-    const missing = [...answers.keys()].filter((at) => answers[at]?.error);
-    this.count(texts.length - missing.length);
+  private async answersFor(part: Part): Promise<RowAnswer[]> {
+    const { journal } = this.file;
+    const saved = journal.part(part);
+    const progressed = this.counterFor(part.texts.length);
+    await this.collect(saved, progressed);
+    const results = journal.resultsOf(part);
+    const error = this.isSpent ? 'budget' : 'timed_out';
+    const answers = results.map((result): RowAnswer => (result === null ? { error } : { result }));
+    const known = results.filter((result) => result !== null).length;
+    progressed(known, results.length);
     const leftMs = Math.floor(Math.min(this.deadline - performance.now(), MAX_ASYNC_DEADLINE_MS));
-    if (missing.length === 0 || leftMs < MIN_DEADLINE_MS || this.isSpent) return answers;
+    const mayStart = leftMs >= MIN_DEADLINE_MS && !this.isSpent && !this.host.isInterrupted();
+    if (known === results.length || !mayStart) return answers;
 
+    if (!saved.earlierRequest()) saved.begin(part.texts, results);
+    const { sent } = saved.read();
+    const texts = sent.map((at) => part.texts[at] as string);
+    const unsent = results.length - sent.length;
+    const request = await this.send(texts, saved, leftMs, (ended, total) =>
+      progressed(unsent + sent.length * (total > 0 ? ended / total : 1), results.length),
+    );
+    for (const [at, answer] of this.save(request, saved).entries()) {
+      const index = sent[at] as number;
+      if (results[index] === null) answers[index] = answer;
+    }
+    return answers;
+  }
+
+  private async send(
+    texts: string[],
+    saved: JournalPart,
+    leftMs: number,
+    progressed: Progressed,
+  ): Promise<RequestView> {
+    const { request: earlier } = saved.read();
     // A request whose id never arrived is found only by sending the same fields again.
     const { deadlineMs, maxAmountMicros } =
       earlier && !earlier.id
         ? earlier
         : { deadlineMs: leftMs, maxAmountMicros: this.microsLeft?.toString() };
     saved.terms = { deadlineMs, maxAmountMicros, engine: this.options.engine };
-    const fields = this.file.requestFor(missing.map((at) => texts[at] as string));
     const request = await this.host.send(
-      { retentionMs: RETENTION_MS, ...fields, deadlineMs, maxAmountMicros },
+      { retentionMs: RETENTION_MS, ...this.file.requestFor(texts), deadlineMs, maxAmountMicros },
       saved,
-      this.counterFor(missing.length),
+      progressed,
     );
     if (this.microsLeft !== undefined) {
       this.microsLeft -= Number(request.totalAmountMicros);
       this.isSpent = this.microsLeft <= 0 || request.reason === 'budget';
     }
-    for (const [at, answer] of this.file.work.answersIn(request).entries()) {
-      answers[missing[at] as number] = answer;
-    }
+    return request;
+  }
+
+  /** Saves what an earlier run's request has finished since that run. */
+  private async collect(saved: JournalPart, progressed: Progressed): Promise<void> {
+    if (!saved.earlierRequest()?.id) return;
+    const request = await this.host.watch(saved, progressed);
+    if (request) this.save(request, saved);
+    else saved.saveResults([], { keepsRequest: false });
+  }
+
+  private save(request: RequestView, saved: JournalPart): RowAnswer[] {
+    const answers = this.file.work.answersIn(request);
+    const results = answers.map(({ result }) => result ?? null);
+    const { done, failed, total } = request.counts;
     // Segments that were cut off may yet be done and billed, so the next run must resume those.
-    if (request.counts.done + request.counts.failed === request.counts.total) {
-      saved.saveResults(answers.map(({ result }) => result ?? null));
-    }
+    saved.saveResults(results, { keepsRequest: done + failed < total });
     return answers;
   }
 
-  /** Turns a request's segments into its share of the file's texts. */
-  private counterFor(texts: number): (ended: number, total: number) => void {
+  /** Turns a part's progress into its share of the file's texts. */
+  private counterFor(texts: number): Progressed {
     let counted = 0;
     return (ended, total) => {
       const now = Math.max(counted, Math.floor(texts * (total > 0 ? ended / total : 1)));

@@ -10,7 +10,7 @@ import { type Host, LargeRun } from './large-run.js';
 const LOG_EVERY_MS = 60_000;
 
 /** What a large file shares with the command's other jobs. */
-interface Runner extends Pick<Host, 'send' | 'isInterrupted'> {
+interface Runner extends Pick<Host, 'send' | 'watch' | 'isInterrupted'> {
   name: string;
   cost: Cost;
   progress: Progress;
