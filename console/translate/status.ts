@@ -64,7 +64,9 @@ function delayed({ delay, request }: Run): Status {
 
 function unsent({ error, cancelling }: Run): Status {
   if (error instanceof QuotaExceededError) {
-    return { state: 'error', title: 'Over the quota', detail: 'Nothing was translated or billed.' };
+    const title =
+      error.remainingMicros === undefined ? 'Over the quota' : 'Over the spending limit';
+    return { state: 'error', title, detail: 'Nothing was translated or billed.' };
   }
   if (error !== undefined)
     return { state: 'error', title: 'Not translated', detail: explainFailure(error) };

@@ -63,6 +63,13 @@ it('creates, changes and suspends an account, and prints what the routes do', as
   expect(await json(`accounts resume ${account.id}`)).toEqual(changed);
 });
 
+it("gives an account's cap with its currency", async () => {
+  const printed = await output(
+    `accounts change ${small.accountId} --monthly-amount-limit-micros 2500000`,
+  );
+  expect(printed).toMatch(/^Monthly cap: 2\.50* USD$/m);
+});
+
 it('lists accounts past one page, in columns, with control characters made harmless', async () => {
   await admin.post('/v1/admin/accounts', { name: 'A\x1b[2J\n\x9b\u202e語' }).expect(201);
   await fleet.db.query(

@@ -81,6 +81,7 @@ it("names the backup's segments, bills both engines, and says when a cap refuses
   await tab.shows('main', /With test · 1 segment came from spare .* Cost \$0\.55/);
 
   await tab.translate('One too many');
+  await tab.shows('#run-title', 'Over the spending limit');
   await tab.shows(
     '#quota-refusal',
     /^The request needs \$0.12, but \$0.05 .* resets on \w+ 1, \d{4}\.$/,

@@ -2,6 +2,7 @@ import type { Account } from '../../accounts/account.entity.js';
 import { AccountChanges, NewAccount, type SavedAccount } from '../../accounts/accounts.dto.js';
 import { AccountsService } from '../../accounts/accounts.service.js';
 import { AdminChange } from '../../accounts/admin-change.entity.js';
+import { currencyOf } from '../../billing/prices/prices.service.js';
 import { MemoryService } from '../../memory/memory.service.js';
 import { AddressPolicy } from '../../platform/address-policy.js';
 import { checkFields } from '../../platform/http/fields.js';
@@ -26,7 +27,7 @@ const COLUMNS: Columns<Account> = {
 
 export async function createAccount(session: Session, name: string, limits: object): Promise<void> {
   const fields = checkFields(NewAccount, { name, ...parseLimits(limits) });
-  answer(session, await accountsOf(session).create(fields));
+  await answer(session, await accountsOf(session).create(fields));
 }
 
 export async function listAccounts(session: Session): Promise<void> {
@@ -35,7 +36,7 @@ export async function listAccounts(session: Session): Promise<void> {
 }
 
 export async function showAccount(session: Session, id: string): Promise<void> {
-  answer(session, await accountsOf(session).get(idOf('account', id)));
+  await answer(session, await accountsOf(session).get(idOf('account', id)));
 }
 
 export async function changeAccount(
@@ -45,7 +46,10 @@ export async function changeAccount(
 ): Promise<void> {
   if (Object.keys(given).length === 0) throw new UsageError('Give an option to change.');
   const changes = checkFields(AccountChanges, parseLimits(given));
-  answer(session, await accountsOf(session).change(idOf('account', id), changes, idempotencyKey));
+  await answer(
+    session,
+    await accountsOf(session).change(idOf('account', id), changes, idempotencyKey),
+  );
 }
 
 export async function clearMemory(session: Session, id: string): Promise<void> {
@@ -92,11 +96,12 @@ function parseLimits(options: object): object {
   return fields;
 }
 
-function answer(session: Session, account: SavedAccount): void {
+async function answer(session: Session, account: SavedAccount): Promise<void> {
+  const currency = await session.database.run((db) => currencyOf(db, session.settings));
   const { webhookUrl, webhookSecret } = account;
   const lines = table([account], COLUMNS);
   const cap = account.monthlyAmountLimitMicros;
-  if (cap !== null) lines.push('', `Monthly cap: ${inUnits(cap)}`);
+  if (cap !== null) lines.push('', `Monthly cap: ${inUnits(cap)} ${currency}`);
   if (account.prepaid) lines.push('', 'Prepaid. "fanfold adjustments add" tops it up.');
   if (webhookUrl) lines.push('', `Webhook: ${webhookUrl}`);
   if (webhookSecret) lines.push(`Its secret, shown this once: ${webhookSecret}`);
