@@ -59,20 +59,35 @@ export async function headOfQueue(db: Connection, engine: string): Promise<numbe
   return Number(head);
 }
 
+/** The pending segments up to `position`, counted as far as `limit`. */
+export async function countPending(
+  db: Connection,
+  engine: string,
+  position: number,
+  limit: number,
+): Promise<number> {
+  const [{ pending }] = await db.query<[{ pending: string }]>(
+    `SELECT COUNT(*) AS pending
+     FROM (${pendingPositions(':engine')} AND place <= :position LIMIT :limit) seen`,
+    { engine, position, limit },
+  );
+  return Number(pending);
+}
+
 /**
- * The pending segments from `head` up to `position`, counted as far as `limit`, without those of
- * request `id`. It is 0 if the queue's requests have no more than `ignored` segments in all, which
- * takes a row for each request to find out, and not one for each segment.
+ * By how many the pending segments that lie ahead of request `id` exceed `allowed`. They are counted
+ * to twice that, which is enough to say when to come back. They are not counted at all if their
+ * requests are too small to exceed it, which takes a row for each request to find out.
  */
-export async function countAhead(
+export async function countExcessAhead(
   db: Connection,
   engine: string,
   { head, position, id = '' }: { head: number; position: number; id?: string },
-  limit: number,
-  ignored: number = 0,
+  allowed: number,
 ): Promise<number> {
+  const most = Math.max(allowed, 0);
   const [{ ahead }] = await db.query<[{ ahead: string }]>(
-    `SELECT IF(COUNT(*) < :requests AND COALESCE(SUM(total_segments), 0) <= :ignored, 0, (
+    `SELECT IF(COUNT(*) < :requests AND COALESCE(SUM(total_segments), 0) <= :allowed, 0, (
        SELECT COUNT(*) FROM (${pendingPositions(':engine')} AND place BETWEEN :head AND :position
          AND request_id <> :id LIMIT :limit) seen)) AS ahead
      FROM (SELECT total_segments FROM requests FORCE INDEX (line_end)
@@ -82,12 +97,12 @@ export async function countAhead(
       head,
       position,
       id,
-      limit,
-      ignored,
-      requests: Math.min(Math.max(ignored, 0), MOST_SUMMED),
+      allowed,
+      limit: 2 * most + 1,
+      requests: Math.min(most, MOST_SUMMED),
     },
   );
-  return Number(ahead);
+  return Math.max(Number(ahead) - allowed, 0);
 }
 
 /** The other accounts that have positions from `head` on, counted as far as `limit`. */

@@ -5,7 +5,7 @@ import { assertNotOverloaded } from '../../src/requests/admission/overload.js';
 import { dropWaiting } from '../../src/segments/cancel.js';
 import { claim } from '../../src/segments/claim.js';
 import { findRange } from '../../src/segments/positions.js';
-import { countAhead, headOfQueue, probe } from '../../src/segments/probe.js';
+import { countExcessAhead, headOfQueue, probe } from '../../src/segments/probe.js';
 import { Core, ORDER } from '../support/core.js';
 import { until } from '../support/until.js';
 
@@ -90,9 +90,9 @@ it("refuses no quiet account for a rate that another's slow calls have lowered",
 
 it('counts the segments ahead only if their requests are large enough to matter', async () => {
   await core.admit(500);
-  const count = (ignored) => (db) =>
-    countAhead(db, ORDER.engine, { head: 0, position: 1000 }, 1000, ignored);
-  expect(await core.database.run(count(499))).toBe(500);
+  const count = (allowed) => (db) =>
+    countExcessAhead(db, ORDER.engine, { head: 0, position: 1000 }, allowed);
+  expect(await core.database.run(count(499))).toBe(1);
   expect(await core.database.run(count(500))).toBe(0);
   expect(await core.rowsRead(count(500))).toBeLessThan(20);
 });

@@ -84,14 +84,14 @@ export class PricesService {
     const prices = await this.database.run((db) =>
       new PriceRepository(db).listEffective(accountId),
     );
-    const effective = engines.map(({ name: engine, unpriced: refused }) => ({
-      engine,
-      ...this.pick(prices, engine),
-      ...(!prices.some((price) => price.engine === engine) && {
-        unpriced: true,
-        ...(refused && { refused }),
-      }),
-    }));
+    const effective = engines.map(({ name: engine, unpriced: refused }) => {
+      const price = prices.find((candidate) => candidate.engine === engine);
+      return {
+        engine,
+        ...this.pricedAs(price, prices[0]?.currency),
+        ...(!price && { unpriced: true, ...(refused && { refused }) }),
+      };
+    });
     return pageOfPrices(
       effective.sort((a, b) => (a.engine < b.engine ? -1 : 1)),
       query,
@@ -123,7 +123,7 @@ export class PricesService {
   async current(db: Connection, accountId: string, engine: ListedEngine): Promise<Priced> {
     const { name, unpriced } = engine;
     const price = await new PriceRepository(db).findEffective(accountId, name);
-    if (price || !unpriced) return this.pick(price ? [price] : [], name);
+    if (price || !unpriced) return this.pricedAs(price);
     throw new DomainError(
       'engine_not_allowed',
       `The engine ${name} has no price yet. Its operator sets one, or 0 to make it free, with ` +
@@ -151,9 +151,8 @@ export class PricesService {
   }
 
   /** Engines are free until the first price is set. */
-  private pick(prices: Price[], engine: string): Priced {
-    const price = prices.find((candidate) => candidate.engine === engine);
-    return { ...ratesOf(price), currency: prices[0]?.currency ?? this.settings.currency };
+  private pricedAs(price: Price | undefined, currency = price?.currency): Priced {
+    return { ...ratesOf(price), currency: currency ?? this.settings.currency };
   }
 
   private async currencyClash(): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import type { Connection } from '../../database/connection.js';
 import { EngineRepository, type ListedEngine } from '../../engines/catalog/engine.repository.js';
 import { DomainError } from '../../platform/errors.js';
-import { countAhead, countRivals, headOfQueue, runsOthers } from '../../segments/probe.js';
+import { countExcessAhead, countRivals, headOfQueue, runsOthers } from '../../segments/probe.js';
 import { marginOf } from './margin.js';
 
 /** Up to this many segments can do with the slots that are kept for quiet accounts. */
@@ -78,20 +78,13 @@ async function assertInTime(
   // Others' slow and failing calls lower the rate, and must not get a quiet account refused.
   const isQuiet = active === 0 && segments <= SMALL_REQUEST;
   const allowed = isQuiet ? Math.max(byRate, Math.min(slots, FEW_AHEAD)) : byRate;
-  // Counted to twice the allowance, which is enough to say when to come back.
-  const ahead = await countAhead(
-    db,
-    name,
-    { head, position: lastPosition, id },
-    2 * Math.max(allowed, 0) + 1,
-    allowed,
-  );
-  if (ahead <= allowed) return;
+  const excess = await countExcessAhead(db, name, { head, position: lastPosition, id }, allowed);
+  if (excess === 0) return;
   // Nor must their dead segments, which lie ahead until they are swept.
   if (isQuiet && (await countRivals(db, name, { head, accountId }, FEW_RIVALS + 1)) <= FEW_RIVALS)
     return;
   margin.refused(accountId);
-  throw overloaded('Too much work is ahead', Math.ceil((ahead - allowed) / segmentsPerSecond));
+  throw overloaded('Too much work is ahead', Math.ceil(excess / segmentsPerSecond));
 }
 
 function overloaded(cause: string, retryAfterSeconds: number): DomainError {

@@ -1,6 +1,6 @@
 import type { Connection } from '../../database/connection.js';
 import type { ListedEngine } from '../../engines/catalog/engine.repository.js';
-import { countAhead } from '../../segments/probe.js';
+import { countPending } from '../../segments/probe.js';
 import { readProgress } from '../../segments/progress.js';
 import type { Next, Standing } from '../continuations/step.js';
 import { backupOf } from './backup-route.js';
@@ -18,7 +18,7 @@ export async function backupStep(db: Connection, standing: Standing): Promise<Ne
   const own = engines.find(({ name }) => name === request.engine);
   const first = paceOf(own, request.accountId);
   const pending = (name: string, position = Number.MAX_SAFE_INTEGER): Promise<number> =>
-    countAhead(db, name, { head: 0, position }, MOST_COUNTED);
+    countPending(db, name, position, MOST_COUNTED);
   const [progress, ahead, queued, queuedForBackup] = await db.together(
     readProgress(db, request.id, windowMs(totalMs, first)),
     pending(request.engine, request.lastPosition),

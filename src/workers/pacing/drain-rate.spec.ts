@@ -4,20 +4,15 @@ import { DrainRate } from './drain-rate.js';
 beforeEach(() => void jest.useFakeTimers());
 afterEach(() => void jest.useRealTimers());
 
-it('does not take the first of many slow calls for all that the slots get through', () => {
+it.each([
+  ['the first of many slow calls', 999],
+  ['slots that are still being filled', 400],
+])('does not take %s for a slow engine', (_, busy) => {
   const rate = new DrainRate(1000);
   jest.advanceTimersByTime(5000);
   rate.sample(1000);
   rate.finished(1, 5000);
-  expect(rate.read(999).segmentsPerSecond).toBe(200);
-});
-
-it('does not take slots that are still being filled for a slow engine', () => {
-  const rate = new DrainRate(1000);
-  jest.advanceTimersByTime(5000);
-  rate.sample(1000);
-  rate.finished(1, 5000);
-  expect(rate.read(400).segmentsPerSecond).toBe(200);
+  expect(rate.read(busy).segmentsPerSecond).toBe(200);
 });
 
 it('counts the slots that a limit keeps idle', () => {
