@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { describe, expect, it } from '@jest/globals';
 import fc from 'fast-check';
 import { parse, stringify } from 'yaml';
@@ -308,6 +309,8 @@ it.each([
 
 const poPlural = (one, other) =>
   `msgid "Cat"\nmsgid_plural "Cats"\nmsgstr[0] "${one}"\nmsgstr[1] "${other}"\n`;
+const poFile = (one, other) =>
+  `msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=(n != 1);\\n"\n\n${poPlural(one, other)}`;
 const androidPlural = (one, other) =>
   `<resources><plurals name="a"><item quantity="one">${one}</item><item quantity="other">${other}</item></plurals></resources>`;
 const segmented = (...targets) =>
@@ -320,7 +323,7 @@ const xcodePlural = (one, other) => {
 };
 
 it.each([
-  ['po', poPlural('', ''), poPlural],
+  ['po', poPlural('', ''), poFile],
   ['android', androidPlural('Cat', 'Cats'), androidPlural],
   ['xliff', segmented(), segmented],
   ['xcstrings', xcodePlural('Katze', ''), xcodePlural],
@@ -332,6 +335,91 @@ it.each([
   expect(mergeOnce(source, run, { format, redo: true })).toMatchObject({
     text: run.text,
     sent: [],
+  });
+});
+
+describe('a unit of XLIFF 2 that the output cuts into other segments', () => {
+  const format = 'xliff';
+  const file = (...parts) =>
+    `<xliff version="2.0" trgLang="de"><file id="f"><unit id="u">${parts.join('')}</unit></file></xliff>`;
+  const segment = (source, target) =>
+    target
+      ? `<segment state="translated"><source>${source}</source><target>${target}</target></segment>`
+      : `<segment><source>${source}</source></segment>`;
+  const space = '<ignorable><source> </source></ignorable>';
+  const whole = file(segment('One. Two. Three.'));
+  const cut = (last) => file(segment('One. Two.', 'Eins. Zwei.'), space, segment('Three.', last));
+
+  it.each([
+    ['more', whole, cut],
+    ['fewer', file(segment('One. '), segment('Two. '), segment('Three.')), cut],
+    ['as many', file(segment('One. '), segment('Two. Three.')), cut],
+    [
+      'no ignorable',
+      file(segment('One.'), space, segment('Two. Three.')),
+      (last) => file(segment('One. Two. ', 'Eins. Zwei. '), segment('Three.', last)),
+    ],
+  ])('gets only its empty segment filled, once: %s', (_, source, write) => {
+    const failed = fill(format, source, write(), {}, () => null);
+    expect(failed.text).toBe(write());
+    const run = mergeOnce(source, failed, { format });
+    expect(run).toMatchObject({ text: write('THREE.'), sent: ['Three.'], replaced: [] });
+    expect(mergeOnce(source, run, { format })).toMatchObject({ text: run.text, sent: [] });
+  });
+
+  it('is filled if it was cut after a run', () => {
+    expect(rerun(format, whole, () => cut())).toMatchObject({
+      text: cut('THREE.'),
+      sent: ['Three.'],
+      replaced: [],
+    });
+  });
+
+  it('is kept if it is complete, and replaced when its source changes', () => {
+    const run = fill(format, whole, cut('Drei.'));
+    expect(run).toMatchObject({ text: cut('Drei.'), sent: [] });
+    expect(mergeOnce(file(segment('Four.')), { ...run, text: cut() }, { format })).toMatchObject({
+      text: file(segment('Four.', 'FOUR.')),
+      replaced: [expect.stringContaining('Eins')],
+    });
+  });
+});
+
+describe('the Plural-Forms of a PO file that has entries', () => {
+  const options = { format: 'po', targetLang: 'cs' };
+  const header = (fields = '') =>
+    `msgid ""\nmsgstr ""\n"Content-Type: text/plain; charset=UTF-8\\n"\n${fields}\n`;
+  const rule = (value) => `"Plural-Forms: ${value}\\n"\n`;
+  const czech = rule('nplurals=3; plural=(n==1 ? 0 : n>=2 && n<=4 ? 1 : 2);');
+  const english = rule('nplurals=2; plural=(n != 1);');
+  const one = (text = '') => `msgid "One"\nmsgstr "${text}"\n\n`;
+  const source = one() + poPlural('', '');
+  const isValid = (input) => spawnSync('msgfmt', ['-c', '-o', '-', '-'], { input }).status === 0;
+
+  it.each([
+    ['no header', ''],
+    ['no rule', header()],
+    ["a template's blank", header(rule('nplurals=INTEGER; plural=EXPRESSION;'))],
+    ["a template's rule", header(english)],
+  ])('is set with its first plural, if it has %s', (_, head) => {
+    const run = fill('po', source, head + one('Jedna'), options);
+    for (const part of [czech, '"Jedna"', 'msgstr[2] "CATS"']) expect(run.text).toContain(part);
+    expect(isValid(run.text)).toBe(true);
+    expect(mergeOnce(source, run, options)).toMatchObject({ text: run.text, sent: [] });
+  });
+
+  it('is not set while no plural is written', () => {
+    const theirs = header() + one('Jedna');
+    expect(fill('po', source, theirs, options, () => null).text).not.toContain('Plural-Forms');
+    expect(fill('po', one(), theirs, options).text).toBe(theirs);
+  });
+
+  it('is followed if its plurals do, though it names no language', () => {
+    const dog = (...forms) => poPlural(...forms).replaceAll('Cat', 'Dog');
+    const theirs = `${header(english)}${dog('Pes', 'Psi')}\n`;
+    const { text } = fill('po', `${dog('', '')}\n${poPlural('', '')}`, theirs, options);
+    expect(text.trim()).toBe((theirs + poPlural('CAT', 'CATS')).trim());
+    expect(isValid(text)).toBe(true);
   });
 });
 

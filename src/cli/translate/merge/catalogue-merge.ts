@@ -1,15 +1,8 @@
 import type { Span } from '../../../documents/passage.js';
 import type { Range } from '../../../documents/splitting/ranges.js';
-import {
-  type Choice,
-  Chooser,
-  digestsOf,
-  samePart,
-  stringsOf,
-  type Translation,
-} from './choices.js';
+import { type Choice, Chooser, digestsOf, stringsOf, type Translation } from './choices.js';
 import { type Earlier, type Merge, type Merged, type MergeOptions, Unmatched } from './merge.js';
-import { type Entry, isBlank, type Outliner, type Part } from './outlines/outline.js';
+import { type Entry, isBlank, type Outliner, type Part, samePart } from './outlines/outline.js';
 import { applied, type Edit, leavesOf, moved, type Outlined, Patch, without } from './patch.js';
 import { unfinishedAmong } from './prose.js';
 import { areSame, type Author, hashOf, pairsOf, withPlainSpacing, writePair } from './record.js';
@@ -20,6 +13,7 @@ import { Skeleton } from './skeleton.js';
  * order and comments. Any other keeps its own, and only entries are added, changed and removed.
  */
 export class CatalogueMerge implements Merge {
+  readonly source: string;
   readonly ranges: Range[];
   readonly isWhole: boolean;
   private readonly skeleton: Skeleton;
@@ -29,15 +23,17 @@ export class CatalogueMerge implements Merge {
   private readonly gone: Map<string, Translation>;
 
   constructor(
-    readonly source: string,
+    source: string,
     earlier: Earlier | undefined,
     options: MergeOptions,
     private readonly outliner: Outliner,
   ) {
-    this.skeleton = new Skeleton(source, options);
+    const original = new Skeleton(source, options);
+    this.source = (earlier && outliner.recut?.(source, earlier.text)) ?? source;
+    this.skeleton = this.source === source ? original : new Skeleton(this.source, options);
     this.output = earlier ? this.outline(earlier.text) : { text: '', root: { entries: [] } };
     const pairs = pairsOf(earlier?.record);
-    const chooser = new Chooser(this.skeleton, this.output, pairs, outliner, options);
+    const chooser = new Chooser(this.skeleton, original, this.output, pairs, outliner, options);
     if (!chooser.sharesKeys && chooser.gone.size === 0)
       throw new Unmatched('it has none of its keys');
     this.choices = chooser.choices();

@@ -1,6 +1,13 @@
 import type { Span } from '../../../documents/passage.js';
 import type { MergeOptions } from './merge.js';
-import { type Entry, isBlank, type Item, type Outliner, type Part } from './outlines/outline.js';
+import {
+  type Entry,
+  isBlank,
+  type Item,
+  type Outliner,
+  type Part,
+  samePart,
+} from './outlines/outline.js';
 import { leavesOf, type Outlined } from './patch.js';
 import { areSame, type Author, type Digest, hashOf, type Pair } from './record.js';
 import type { Message, Skeleton } from './skeleton.js';
@@ -35,10 +42,6 @@ export function stringsOf(entry: Entry): Item[] {
   return entry.items ?? [entry.value];
 }
 
-export function samePart({ parts }: Entry, { key }: Part): Part | undefined {
-  return parts?.find((part) => part.key === key);
-}
-
 export function digestsOf(document: string, entry: Entry): Digest[] {
   return stringsOf(entry).map((span) => digestOf(document, span));
 }
@@ -48,22 +51,36 @@ function digestOf(document: string, { start, end }: Span): Digest {
   return { hash: hashOf(document.slice(start, end).replace(/(?:\r\n?|\n)[ \t]*/g, '\n')) };
 }
 
+/** The messages of each string of a source's entry, and what identifies them. */
+function messagesOf(skeleton: Skeleton, entry: Entry): { messages: Message[]; digest: Digest }[] {
+  return stringsOf(entry).map((span) => {
+    const messages = skeleton.messagesIn(span);
+    const text = messages.map((message) => message.text).join('\0');
+    const hash = text ? hashOf(text.replaceAll('\r\n', '\n')) : digestOf(skeleton.text, span).hash;
+    return { messages, digest: { hash, frame: span.path && hashOf(span.path).slice(0, 6) } };
+  });
+}
+
 /** Decides for each key of a source what is kept and what is translated. */
 export class Chooser {
   readonly leaves: Map<string, Entry>;
   /** The translations whose keys have left the source, by their paths. */
   readonly gone = new Map<string, Translation>();
+  private readonly originals: Map<string, Entry> | undefined;
   private readonly olds: Map<string, Entry>;
   private readonly pairs: Map<string | undefined, Pair>;
 
   constructor(
     private readonly skeleton: Skeleton,
+    /** Of the source before it was recut. This is recorded, so that a recut is no change. */
+    private readonly original: Skeleton,
     private readonly output: Outlined,
     pairs: Pair[],
     private readonly outliner: Outliner,
     private readonly options: MergeOptions,
   ) {
     this.leaves = new Map(leavesOf(outliner.read(skeleton.text)));
+    if (original !== skeleton) this.originals = new Map(leavesOf(outliner.read(original.text)));
     this.olds = new Map(leavesOf(output.root));
     this.pairs = new Map(pairs.map((pair) => [pair.key, pair]));
     for (const [path, entry] of this.olds) {
@@ -94,15 +111,10 @@ export class Chooser {
   }
 
   private choose(path: string, entry: Entry): Choice {
-    const strings = stringsOf(entry).map((span) => {
-      const messages = this.skeleton.messagesIn(span);
-      const text = messages.map((message) => message.text).join('\0');
-      const hash = text
-        ? hashOf(text.replaceAll('\r\n', '\n'))
-        : digestOf(this.skeleton.text, span).hash;
-      return { messages, digest: { hash, frame: span.path && hashOf(span.path).slice(0, 6) } };
-    });
-    const sources = strings.map(({ digest }) => digest);
+    const strings = messagesOf(this.skeleton, entry);
+    const original = this.originals?.get(path);
+    const recorded = original ? messagesOf(this.original, original) : strings;
+    const sources = recorded.map(({ digest }) => digest);
     const isProse = strings.some(({ messages }) => messages.length > 0);
     const pair = this.pairs.get(hashOf(path));
     const own = this.olds.get(path);

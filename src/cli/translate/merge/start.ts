@@ -38,6 +38,6 @@ export function startMerge(
   if (outliner.adaptSource)
     Array.from(passagesOf(source, options.format, options.newlines, options));
   const text = outliner.adaptOutput?.(earlier.text, source) ?? earlier.text;
-  const sent = outliner.adaptSource?.(source, text) ?? source;
+  const sent = outliner.adaptSource?.(source, text, options.targetLang) ?? source;
   return new CatalogueMerge(sent, { ...earlier, text }, options, outliner);
 }

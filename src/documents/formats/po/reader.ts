@@ -151,7 +151,7 @@ function isFinished(entry: PoEntry, target: Field): boolean {
   return target.text !== '' && !flagsOf(entry).includes('fuzzy');
 }
 
-function hasFinished(entry: PoEntry): boolean {
+export function hasFinished(entry: PoEntry): boolean {
   return entry.targets.some((target) => isFinished(entry, target));
 }
 

@@ -1,5 +1,6 @@
-import { headerEdits, headerValue } from '../../../../documents/formats/po/header.js';
-import { type Field, parsePo, type PoEntry } from '../../../../documents/formats/po/parse.js';
+import { headerEdits, headerValue, newHeader } from '../../../../documents/formats/po/header.js';
+import { parsePo, type PoEntry } from '../../../../documents/formats/po/parse.js';
+import { hasFinished } from '../../../../documents/formats/po/reader.js';
 import { isContinued, parseProperties } from '../../../../documents/formats/properties/parse.js';
 import { inAscii } from '../../../../documents/formats/properties/values.js';
 import { parseStrings } from '../../../../documents/formats/strings/parse.js';
@@ -66,10 +67,16 @@ export const po: Outliner = {
       }),
   }),
   /** The output keeps its header, and new plurals must have the forms that it gives. */
-  adaptSource(source, output) {
-    const [own, theirs] = [source, output].map((text) => parsePo(text).find(isHeader));
+  adaptSource(source, output, targetLang) {
+    const entries = parsePo(output);
+    const [own, theirs] = [parsePo(source).find(isHeader), entries.find(isHeader)];
     if (!theirs) return source;
-    const text = own && hasRule(own) && !hasRule(theirs) ? withRuleOf(own, output, theirs) : output;
+    let text = output;
+    // A rule is followed only beside the target's language, which old files do not name.
+    if (hasPlurals(entries, formsOf(theirs)))
+      text = withFields(output, theirs, { Language: targetLang });
+    else if (own && formsOf(own) && !formsOf(theirs))
+      text = withFields(output, theirs, ruleOf(own));
     const { start, end } = spanOf(parsePo(text).find(isHeader) as PoEntry);
     const header = text.slice(start, end);
     if (!own) return `${header}\n\n${source}`;
@@ -84,6 +91,14 @@ export const po: Outliner = {
       return wanted?.has(key) && !known?.has(key) ? revived : obsolete;
     });
   },
+  /** gettext cannot use plurals unless the header gives their number of forms. */
+  withDeclarations(output, source) {
+    const entries = parsePo(output);
+    const [own, theirs] = [parsePo(source).find(isHeader), entries.find(isHeader)];
+    const lacksRule = !hasPlurals(entries, formsOf(theirs)) && hasPlurals(entries, formsOf(own));
+    const rule = headerValue(own?.targets[0], 'Plural-Forms');
+    return lacksRule ? withFields(output, theirs, { 'Plural-Forms': rule }) : output;
+  },
   forUtf8: (output) => output.replace(/^("Content-Type:[^"\n]*charset=)[\w-]+/im, '$1UTF-8'),
 };
 
@@ -94,16 +109,36 @@ function withoutLastBackslash(document: string): string {
   return dangles ? document.slice(0, -1) : document;
 }
 
-function hasRule({ targets }: PoEntry): boolean {
-  return /nplurals ?= ?\d/.test(headerValue(targets[0], 'Plural-Forms'));
+/** The number of plural forms that a header gives, or 0. */
+function formsOf(header: PoEntry | undefined): number {
+  const rule = headerValue(header?.targets[0], 'Plural-Forms');
+  return Number(/nplurals ?= ?(\d+)/.exec(rule)?.[1] ?? 0);
+}
+
+/** Whether there are translated plurals with this number of forms. */
+function hasPlurals(entries: PoEntry[], forms: number): boolean {
+  return entries.some(
+    (entry) => entry.plural && entry.targets.length === forms && hasFinished(entry),
+  );
 }
 
 /** The language comes too, since it tells whether the rule is the target's. */
-function withRuleOf(model: PoEntry, document: string, header: PoEntry): string {
-  const values = Object.fromEntries(
-    ['Language', 'Plural-Forms'].map((name) => [name, headerValue(model.targets[0], name)]),
+function ruleOf({ targets }: PoEntry): Record<string, string> {
+  return Object.fromEntries(
+    ['Language', 'Plural-Forms'].map((name) => [name, headerValue(targets[0], name)]),
   );
-  return applied(document, headerEdits(header.targets[0] as Field, values, lineEndOf(document)));
+}
+
+function withFields(
+  document: string,
+  header: PoEntry | undefined,
+  values: Record<string, string>,
+): string {
+  const [field, lineEnd] = [header?.targets[0], lineEndOf(document)];
+  return applied(
+    document,
+    field ? headerEdits(field, values, lineEnd) : [newHeader(values, lineEnd)],
+  );
 }
 
 function keyOf({ context, id }: PoEntry): string {

@@ -48,15 +48,21 @@ export interface Outliner {
   /** A new key goes to its place in the alphabet. */
   isSorted?: boolean;
   /** The source as it is sent, if that depends on the output. */
-  adaptSource?(source: string, output: string): string;
+  adaptSource?(source: string, output: string, targetLang: string): string;
   /** The output as it is merged, if that depends on the source. */
   adaptOutput?(output: string, source: string): string;
+  /** The source with the output's parts, where a half-filled value is cut into other parts. */
+  recut?(source: string, output: string): string;
   /** A patched output, with the declarations of the source that its new entries need. */
   withDeclarations?(output: string, source: string): string;
   /** A merged output, with the attributes of the source that its kept values need too. */
   withAttributes?(output: string, source: string): string;
   /** An output in a legacy charset, fit to be saved as UTF-8. */
   forUtf8?(output: string): string;
+}
+
+export function samePart({ parts }: Entry, { key }: Part): Part | undefined {
+  return parts?.find((part) => part.key === key);
 }
 
 export function isBlank(document: string, { start, end }: Span): boolean {

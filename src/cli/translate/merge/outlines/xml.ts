@@ -12,14 +12,15 @@ import {
   type XmlElement,
 } from '../../../../documents/syntax/xml/nodes.js';
 import { parseXml, textOf } from '../../../../documents/syntax/xml/tree.js';
-import { applied } from '../patch.js';
+import { applied, type Edit, leavesOf } from '../patch.js';
 import { withPlainSpacing } from '../record.js';
-import type { Entry, Outliner, Part, Section } from './outline.js';
+import { type Entry, type Outliner, type Part, samePart, type Section } from './outline.js';
 
 // A value is its whole element, which may be `<a/>` or have attributes about its text.
 
 const XLIFF_SECTIONS = ['file', 'body', 'group'];
 const XLIFF_UNITS = ['trans-unit', 'unit'];
+const XLIFF_PARTS = ['segment', 'ignorable'];
 const ENTITY = /<!ENTITY\s+([^\s%]+)\s(?:"[^"]*"|'[^']*'|[^"'>])*>/g;
 
 export const android: Outliner = {
@@ -46,31 +47,28 @@ export const resx = outliner((xml, data) => {
   return { key: nameOf(data), isEmpty: isEmpty(xml, childNamed(data, 'value')) };
 });
 
-export const xliff: Outliner = outliner(function entryOf(xml, element): ReturnType<EntryReader> {
+export const xliff: Outliner = { ...outliner(xliffEntryOf), recut };
+
+function xliffEntryOf(xml: string, element: XmlElement): ReturnType<EntryReader> {
   const { local } = element;
   const id = (attributeOf(element, 'id') ?? attributeOf(element, 'original'))?.value;
   const key = `${local} ${id ?? ''}`;
-  if (XLIFF_SECTIONS.includes(local)) return { key, section: sectionOf(xml, element, entryOf) };
+  if (XLIFF_SECTIONS.includes(local))
+    return { key, section: sectionOf(xml, element, xliffEntryOf) };
   if (!XLIFF_UNITS.includes(local)) return undefined;
+  const parts = childElements(element).filter((child) => XLIFF_PARTS.includes(child.local));
   const segments = local === 'unit' ? named(element, 'segment') : [element];
-  const [sources = [], targets = []] = ['source', 'target'].map((name) =>
-    segments.flatMap((segment) => named(segment, name)),
-  );
+  const targets = segments.flatMap((segment) => named(segment, 'target'));
   const states = targets.map((target) => attributeOf(target, 'state')?.value);
-  const [source, target] = [sources, targets].map((all) =>
-    withPlainSpacing(all.map((one) => wordingOf(xml, one)).join('')),
-  );
-  // Many tools start a target of XLIFF 2 as a copy of its source.
-  const isCopy =
-    target === source && segments.every((one) => attributeOf(one, 'state')?.value === 'initial');
   return {
     key,
-    parts: named(element, 'segment').map((segment, at) => partOf(xml, segment, at)),
+    parts: parts.map((part, at) => partOf(xml, part, at)),
     isEmpty: targets.every((target) => isEmpty(xml, target)),
-    isDraft: isCopy || UNTRANSLATED.some((state) => states.includes(state)),
-    source,
+    isDraft: isCopy(xml, segments) || UNTRANSLATED.some((state) => states.includes(state)),
+    // A tool that cuts a unit may put the spaces between its sentences into `<ignorable>`.
+    source: wordingIn(xml, local === 'unit' ? parts : segments, 'source'),
   };
-});
+}
 
 /** Undefined for an element that is no entry. */
 type EntryReader = (
@@ -118,26 +116,55 @@ function withUnformatted(output: string, source: string): string {
 }
 
 /** Its key has its source, since a tool may have cut the unit into other segments. */
-function partOf(xml: string, segment: XmlElement, at: number): Part {
-  const [source, target] = ['source', 'target'].map((name) =>
-    withPlainSpacing(
-      named(segment, name)
-        .map((one) => wordingOf(xml, one))
-        .join(''),
-    ),
-  );
-  const isCopy = target === source && attributeOf(segment, 'state')?.value === 'initial';
-  const { start, end } = segment;
+function partOf(xml: string, part: XmlElement, at: number): Part {
+  const { start, end, local } = part;
   return {
     start,
     end,
-    key: `${at} ${source}`,
-    isEmpty: isCopy || isEmpty(xml, named(segment, 'target')[0]),
+    key: `${at} ${wordingIn(xml, [part], 'source')}`,
+    isEmpty: local === 'segment' && (isCopy(xml, [part]) || isEmpty(xml, named(part, 'target')[0])),
   };
+}
+
+/** Many tools start a target of XLIFF 2 as a copy of its source. */
+function isCopy(xml: string, segments: XmlElement[]): boolean {
+  return (
+    segments.every((segment) => attributeOf(segment, 'state')?.value === 'initial') &&
+    wordingIn(xml, segments, 'target') === wordingIn(xml, segments, 'source')
+  );
+}
+
+/** An empty segment of the output can be filled only if the source that is sent has it too. */
+function recut(source: string, output: string): string {
+  const olds = new Map(leavesOf(xliff.read(output)));
+  const edits = leavesOf(xliff.read(source)).flatMap(([path, unit]): Edit[] => {
+    const old = olds.get(path);
+    if (!old?.parts || old.isEmpty || old.isDraft || old.source !== unit.source) return [];
+    const [first, last] = [unit.parts?.[0], unit.parts?.at(-1)];
+    const lacksPart = old.parts.some((part) => part.isEmpty && !samePart(unit, part));
+    if (!first || !last || !lacksPart) return [];
+    const parts = old.parts.map((part) => {
+      const written = output.slice(part.start, part.end);
+      return part.isEmpty ? written : withSourceOnly(written);
+    });
+    return [{ start: first.start, end: last.end, text: parts.join('') }];
+  });
+  return edits.length > 0 ? withDeclarations(applied(source, edits), output) : source;
+}
+
+function withSourceOnly(part: string): string {
+  const element = parseXml(part);
+  const sources = named(element, 'source').map(({ start, end }) => part.slice(start, end));
+  return `<${element.name}>${sources.join('')}</${element.name}>`;
 }
 
 function named(parent: XmlElement, local: string): XmlElement[] {
   return childElements(parent).filter((child) => child.local === local);
+}
+
+function wordingIn(xml: string, parts: XmlElement[], side: 'source' | 'target'): string {
+  const elements = parts.flatMap((part) => named(part, side));
+  return withPlainSpacing(elements.map((element) => wordingOf(xml, element)).join(''));
 }
 
 /** The text of a source with the ids of its placeholders, which a target must have too. */
