@@ -1,6 +1,6 @@
 import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js';
 import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js';
-import { describe, expect, it } from '@jest/globals';
+import { describe, expect, it, jest } from '@jest/globals';
 import { decode } from './decode.js';
 
 const TEXT = '“Café” costs 3 €.\r\nНет 🚢\rend\n';
@@ -58,6 +58,7 @@ describe('decode', () => {
   it.each([
     ['it', 'windows-1252', 'Sì'],
     ['es', 'windows-1252', 'envío'],
+    ['en', 'windows-1252', '½'],
     ['es', 'macintosh', 'La información está en la sección de configuración del año.'],
     ['pl', 'windows-1250', 'Pełny ekran'],
     ['cs', 'windows-1250', 'Pevný disk'],
@@ -75,6 +76,14 @@ describe('decode', () => {
     expect(() => decode(encode(text, charset), 'text', { languages })).toThrow(
       /could be in \S+ or \S+\. .*charset=/,
     );
+  });
+
+  it('prints nothing when it refuses a file that fits no charset of its language', () => {
+    const warn = jest.spyOn(console, 'warn');
+    const bytes = Buffer.from('abc \x81\xff\xd2 def', 'latin1');
+    expect(() => decode(bytes, 'text', { languages: ['el'] })).toThrow('name its charset');
+    expect(warn).not.toHaveBeenCalled();
+    warn.mockRestore();
   });
 
   it('refuses a charset of MS-DOS', () => {

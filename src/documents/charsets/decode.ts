@@ -72,8 +72,11 @@ function charsetOf(
 }
 
 function detectCharset(bytes: Uint8Array, languages: string[]): string {
+  const charsets = charsetsOf(languages);
   const all = chardet.detectAll(bytes, {
-    includeEncodings: charsetsOf(languages),
+    includeEncodings: charsets,
+    // It prints a warning unless this is among them. As UTF-8, the file is refused.
+    noMatchEncoding: charsets.includes('cp1252') ? 'cp1252' : 'utf-8',
     maxBytes: bytes.length,
     ignoreThreshold: true,
   });
