@@ -1,11 +1,11 @@
-import { decodeXML } from 'entities/decode';
 import { escapeText } from '../../syntax/xml/escape.js';
 import type { XmlElement } from '../../syntax/xml/nodes.js';
+import { decodeReferences, REFERENCE } from '../../syntax/xml/references.js';
 import { ESCAPED, MARKUP, TAG } from './values.js';
 
 const DTD_ENTITY = String.raw`&(?!#|(?:amp|lt|gt|quot|apos);)[^;]+;`;
 const PIECE = new RegExp(
-  String.raw`(${TAG}|${DTD_ENTITY})|<!\[CDATA\[([^]*?)\]\]>|(?:[^<&]+|&[^;]+;)`,
+  String.raw`(${TAG}|${DTD_ENTITY})|<!\[CDATA\[([^]*?)\]\]>|(?:[^<&]+|${REFERENCE})`,
   'g',
 );
 const ANDROID_SYNTAX = /\\u[\da-fA-F]{4}|\\[^]?|"|[ \t\r\n]+/g;
@@ -22,7 +22,7 @@ export function readValue(xml: string, element: XmlElement): { text: string; quo
   for (const [written, markup, cdata] of content.matchAll(PIECE)) {
     if (cdata !== undefined) quoting = 'cdata';
     const before = typeof pieces.at(-1) === 'string' && !markup ? (pieces.pop() as string) : '';
-    pieces.push(markup ? { markup } : before + (cdata ?? decodeXML(written)));
+    pieces.push(markup ? { markup } : before + (cdata ?? decodeReferences(written)));
   }
   if (pieces.some((piece) => typeof piece !== 'string')) quoting = MARKUP;
 

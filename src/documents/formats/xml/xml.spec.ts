@@ -20,6 +20,16 @@ function run(document, more = {}, engine = shout) {
   return { sources: segments.map(({ source }) => source), output: assemble(layout, results, 'es') };
 }
 
+it.each([
+  ['xml', (text) => `<p>${text}</p>`],
+  ['android', (text) => `<resources><string name="a">${text}</string></resources>`],
+])('keeps an emoji that %s has as two references', (format, write) => {
+  expect(run(write('Well done &#55357;&#56832;'), { format })).toEqual({
+    sources: ['Well done 😀'],
+    output: write('WELL DONE 😀'),
+  });
+});
+
 describe('xml', () => {
   it.each([
     ['<d><t k="a b">One</t> <t>Two <b>big</b> cats</t></d>', {}, ['One', 'Two <x1>big</x1> cats']],

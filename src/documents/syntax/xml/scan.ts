@@ -1,9 +1,9 @@
-import { decodeXML } from 'entities/decode';
 import { MAX_NESTING } from '../../../platform/limits.js';
 import { tooLarge, unreadable } from '../../document.js';
 import { findForbidden } from './escape.js';
 import { NamespaceScope, type Prefixes } from './namespaces.js';
 import type { XmlAttribute, XmlElement, XmlNode } from './nodes.js';
+import { decodeReferences } from './references.js';
 import { detached, lineAt, PIECE_LENGTH, type XmlSource } from './source.js';
 
 export interface ScanOptions {
@@ -77,7 +77,7 @@ class Scanner {
         const element = this.startTag();
         yield element;
         if (xml[this.at - 2] === '/') yield this.close(this.at);
-      } else if (xml.startsWith('<!--', this.at)) this.skipPast('-->', 'a comment');
+      } else if (xml.startsWith('<!--', this.at)) this.skipComment();
       else if (xml.startsWith('<![CDATA[', this.at)) yield this.cdata();
       else this.skipDoctype();
     }
@@ -134,6 +134,12 @@ class Scanner {
     const start = this.offset + '<![CDATA['.length;
     this.skipPast(']]>', 'a CDATA section');
     return { kind: 'cdata', start, end: this.offset - ']]>'.length };
+  }
+
+  private skipComment(): void {
+    // The dashes that open `<!-->` do not close it too.
+    this.at += '<!--'.length;
+    this.skipPast('-->', 'a comment');
   }
 
   private startTag(): XmlElement {
@@ -200,7 +206,7 @@ class Scanner {
       throw tooLarge(`An XML attribute has more than ${MAX_DECODED_LENGTH} characters, the limit.`);
     }
     this.checkReferences(written, offset);
-    return decodeXML(written.replace(/\r\n|[\t\n\r]/g, ' '));
+    return decodeReferences(written.replace(/\r\n|[\t\n\r]/g, ' '));
   }
 
   private endTag(): XmlEvent {

@@ -1,6 +1,6 @@
-import { decodeXML } from 'entities/decode';
 import { tooLarge } from '../../document.js';
 import type { XmlElement, XmlNode } from './nodes.js';
+import { decodeReferences } from './references.js';
 import { type ScanOptions, scanXml } from './scan.js';
 import type { XmlSource } from './source.js';
 
@@ -54,5 +54,5 @@ export function* findElements(
 export function textOf(xml: XmlSource, node: XmlNode): string {
   if (node.kind === 'element') return node.children.map((child) => textOf(xml, child)).join('');
   const written = xml.slice(node.start, node.end);
-  return node.kind === 'cdata' ? written : decodeXML(written);
+  return node.kind === 'cdata' ? written : decodeReferences(written);
 }

@@ -24,6 +24,23 @@ describe('parseXml', () => {
     expect(root.attributes.slice(2).map(({ name }) => name)).toEqual(['o:k', 'k']);
   });
 
+  it.each(['<!--> note <-->', '<!---> note -->', '<!---->'])('skips the comment %s', (comment) => {
+    const xml = `<a>One${comment} two</a>`;
+    expect(textOf(xml, parseXml(xml))).toBe('One two');
+  });
+
+  it.each([
+    ['&#55357;&#56832;', '😀'],
+    ['&#xD83D;&#xde00;', '😀'],
+    ['&#55176;&#55357;&#56832;', '히😀'],
+    ['&#55357;!', '\ufffd!'],
+    ['&amp;#55357;&amp;#56832;', '&#55357;&#56832;'],
+  ])('reads %s as %s', (written, text) => {
+    const xml = `<a k="${written}">${written}</a>`;
+    const root = parseXml(xml);
+    expect([textOf(xml, root), attributeOf(root, 'k').value]).toEqual([text, text]);
+  });
+
   it('skips a DTD and expands none of its entities', () => {
     const xml = `<!DOCTYPE a [<!-- it's --><!ENTITY e "]>ha"><!ENTITY f SYSTEM "f.txt">]><a>&e;&f;</a>`;
     expect(textOf(xml, parseXml(xml))).toBe('&e;&f;');
