@@ -137,6 +137,72 @@ describe('reading', () => {
     ]);
   });
 
+  it('reads a justified line whole, however wide its spaces are', async () => {
+    // The spacing makes each full line as long as the first.
+    const lines: [string, number][] = [
+      ['Passengers who came on board had', 0],
+      ['questions about the', 37.79],
+      ['extraordinarily complicated', 43.94],
+      ['timetable.', 0],
+    ];
+    const page = lines.map(([text, by], at) => `${by} Tw ${linesAt(72, 700 - 12 * at, [text])}`);
+    expect(await sourcesOf([page.join('')])).toEqual([lines.map(([text]) => text).join(' ')]);
+  });
+
+  it('parts the cells and rows of a table that has no rules and hardly any padding', async () => {
+    const rows = [
+      ['Harbour dues', 'Berth and pilot', '300.00'],
+      ['Crew', 'Wages of the permanent crew', '900.00'],
+      ['Fuel', 'diesel for the winter', '120.00'],
+    ];
+    const page = rows.flatMap((cells, row) =>
+      cells.map((cell, at) => linesAt([72, 135.5, 272][at]!, 700 - 14 * row, [cell])),
+    );
+    expect(await sourcesOf([page.join('')])).toEqual(rows.flatMap((cells) => cells.slice(0, 2)));
+  });
+
+  it('parts a bold heading from the number below it', async () => {
+    const page = linesAt(72, 700, ['Ferries']) + linesAt(505, 700, ['{B}Fare', '{R}12.50']);
+    expect(await sourcesOf([page])).toEqual(['Ferries', 'Fare']);
+  });
+
+  it('mends a word that a browser divided at a soft hyphen', async () => {
+    const soft = ') Tj /Span << /ActualText <feff00ad> >> BDC [( ) 278] TJ EMC (';
+    const lines = ['The early ferry left the harbour with all of its equip|-', 'ment on the deck.'];
+    expect(await sourcesOf([linesAt(72, 700, lines).replace('|', soft)])).toEqual([
+      'The early ferry left the harbour with all of its equipment on the deck.',
+    ]);
+  });
+
+  it('keeps a blank inside its sentence, and ends an entry of the contents at its dots', async () => {
+    const page =
+      linesAt(72, 700, ['The tenant, ________, shall pay ........ pounds.']) +
+      linesAt(72, 600, ['Preface ............ iv']);
+    expect(await sourcesOf([page])).toEqual([
+      'The tenant, <x1/>, shall pay <x2/> pounds.',
+      'Preface',
+    ]);
+  });
+
+  it('takes a footer once, also on the page whose number is the count of pages', async () => {
+    const pages = [1, 2].map((page) => linesAt(72, 30, [`Page ${page} of 2`]));
+    expect(await sourcesOf(pages)).toEqual(['Page <x1/> of 2']);
+  });
+
+  it('makes a mark of an underline that covers most of its sentence', async () => {
+    const page = `${linesAt(72, 700, ['A timetable.'])} 81.5 698.5 40.5 0.5 re f`;
+    expect(await sourcesOf([page])).toEqual(['A <x1>timetable</x1>.']);
+  });
+
+  it.each([
+    ['an upright', '1 0 0 1', '[100 400 160 412]'],
+    ['a slanting', '0.8 0.6 -0.6 0.8', '[122 454 182 466]'],
+  ])('does not give %s watermark the link that it crosses', async (_, turn, box) => {
+    const page = `${turn} 72 400 cm ${linesAt(0, 0, ['Draft copy'], { size: 60 })}`;
+    const objects = [`<< /Subtype /Link /Rect ${box} >>`];
+    expect(await sourcesOf([page], { objects, page: '/Annots [10 0 R]' })).toEqual(['Draft copy']);
+  });
+
   it('takes a letter that is all in a typewriter font as prose', async () => {
     expect(await sourcesOf([linesAt(72, 700, ['{C}We thank you for your letter.'])])).toEqual([
       'We thank you for your letter.',
@@ -275,6 +341,20 @@ describe('writing', () => {
     expect(shapes).toMatchObject([{ left, right }]);
     expect([...titlesOf(file)].map(({ text }) => text)).toEqual(['Глава']);
     expect(file.text(file.catalog, 'Lang')).toBe('es');
+  });
+
+  it.each([
+    [
+      'leaves a gradient behind words as it is',
+      '/Pattern cs /P scn',
+      [{ paint: { isPattern: true } }],
+    ],
+    ['removes a blurred shadow with its words', '/Blur gs', []],
+  ])('%s, and paints no black box there', async (_, paint, expected) => {
+    const page = `q ${paint} 72 697 40.5 12 re f Q ${linesAt(72, 700, ['timetable'])}`;
+    const resources = '/ExtGState << /Blur << /SMask << /S /Luminosity >> >> >>';
+    const { shapes } = await drawingOf(await translate(pdfFile([page], { resources })));
+    expect(shapes).toMatchObject(expected);
   });
 
   it('sets rotated text at its angle, and leaves a paragraph without a result', async () => {

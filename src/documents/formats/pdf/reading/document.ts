@@ -94,7 +94,7 @@ function keepPageNumbers(
   const digits = glyphs.filter((glyph) => /^\d$/.test(glyph.text));
   for (const [at, [number]] of numbers.entries()) {
     const own = digits.splice(0, number.length);
-    if (Number(number) !== page && (before?.[at] ?? number) === number) continue;
+    if (before ? before[at] === number : Number(number) !== page) continue;
     for (const glyph of own) glyph.isKept = true;
   }
 }

@@ -67,6 +67,8 @@ export interface Shape extends Box {
   paint?: Paint;
   /** It is stroked, and not filled. */
   isOutline?: boolean;
+  /** It shows only through a soft mask. */
+  isMasked?: boolean;
   /** Given if it is a whole path, which can be moved or erased. */
   path?: PaintedPath;
 }

@@ -1,6 +1,7 @@
 import { IDEOGRAPHIC } from '../../../scripts.js';
 import { type Box, centreOf, isNear, median, union } from '../geometry.js';
 import type { Glyph } from './drawing.js';
+import { Rows } from './rows.js';
 
 /** Glyphs from left to right, with no gap that could be one between columns. */
 export interface Fragment extends Box {
@@ -10,8 +11,8 @@ export interface Fragment extends Box {
 }
 
 /** Distances in this folder are in multiples of the size of the text, unless they are in points. */
-const WORD_GAP = 0.13;
-const WIDEST_SPACE = 0.65;
+export const WORD_GAP = 0.13;
+export const WIDEST_SPACE = 0.65;
 const WIDEST_TYPED_SPACE = 0.8;
 /** TeX prints an accent and its letter one over the other. */
 const ACCENTS = '`´ˆ˜¯˘˙¨˚˝ˇ¸˛';
@@ -21,17 +22,24 @@ const COMBINING = '\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\
 export function fragmentsOf(glyphs: Glyph[], isRuled: (a: Box, b: Box) => boolean): Fragment[] {
   const fragments: Fragment[] = [];
   let open: Fragment[] = [];
-  for (const word of wordsOf(glyphs).sort((a, b) => a.left - b.left)) {
+  const words = wordsOf(glyphs);
+  const cellStarts = tightCellStarts(words);
+  for (const word of words.sort((a, b) => a.left - b.left)) {
     open = open.filter(({ right, size }) => word.left - right < 2 * size);
     const near = open.filter((fragment) => isNear(fragment.baseline, word.baseline, fragment.size));
     if (near.some((fragment) => dropIfRepeated(fragment, word))) continue;
     const candidates = near.filter((one) => continues(one, word) && !isRuled(one, word));
     const distance = ({ baseline }: Fragment): number => Math.abs(baseline - word.baseline);
     const [best] = candidates.sort((a, b) => distance(a) - distance(b));
-    if (best) append(best, word);
+    if (best && !cellStarts.has(word)) append(best, word);
     else fragments.push(open[open.push(word) - 1] as Fragment);
   }
   return fragments;
+}
+
+/** Where it starts among the glyphs that the page draws. */
+export function orderOf({ glyphs }: Fragment): number {
+  return glyphs[0]?.order ?? 0;
 }
 
 export function append(fragment: Fragment, next: Fragment): void {
@@ -95,6 +103,30 @@ function wordsOf(glyphs: Glyph[]): Fragment[] {
     [last, isSpaced] = [glyph, false];
   }
   return words;
+}
+
+/**
+ * In a table without rules, a column's widest cell can end as near to the next as a word would. No
+ * space is typed there, and the next cell lines up exactly with one in another row.
+ */
+function tightCellStarts(words: Fragment[]): Set<Fragment> {
+  const [tight, wide]: [Fragment[], Fragment[]] = [[], []];
+  let spaces = 0;
+  for (const [at, word] of words.entries()) {
+    const before = words[at - 1];
+    if (!before || !isNear(before.baseline, word.baseline, 0.1 * word.size)) continue;
+    const gap = (word.left - before.right) / word.size;
+    if (word.glyphs[0]?.spaceBefore) spaces++;
+    else if (gap > WORD_GAP) (gap > WIDEST_SPACE ? wide : tight).push(word);
+  }
+  // Some programs type no spaces at all.
+  if (spaces <= tight.length) return new Set();
+  const cells = new Rows(wide);
+  const isLinedUp = (word: Fragment): boolean =>
+    cells
+      .around(word, 12 * word.size)
+      .some(({ left, right }) => isNear(left, word.left, 0.05) || isNear(right, word.right, 0.05));
+  return new Set(tight.filter(isLinedUp));
 }
 
 /** TeX's large brackets and root signs hang from a baseline at their top. */

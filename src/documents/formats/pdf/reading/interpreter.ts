@@ -227,7 +227,8 @@ class Run {
     const alpha = file.number(parameters, 'ca');
     if (alpha !== undefined) state.fill = { ...state.fill, alpha: alpha * state.groupAlpha };
     const blends = parameters?.has('BM') && file.name(parameters, 'BM') !== 'Normal';
-    if (file.dict(parameters, 'SMask') || blends) state.isOpaque = false;
+    if (parameters?.has('SMask')) state.isMasked = file.dict(parameters, 'SMask') !== undefined;
+    if (state.isMasked || blends) state.isOpaque = false;
   }
 
   /** Text that is filled with a pattern becomes black. */
@@ -251,7 +252,8 @@ class Run {
       const isWhole = boxes.length === 1 && !clips;
       const whole = isWhole ? { content, start: path.start, end, matrix: state.matrix } : undefined;
       const paint = isFilled ? state.fill : state.stroke;
-      for (const box of boxes) this.addShape({ ...box, paint, path: whole, isOutline: !isFilled });
+      const look = { paint, isOutline: !isFilled, isMasked: state.isMasked };
+      for (const box of boxes) this.addShape({ ...box, ...look, path: whole });
       if (isFilled && !state.fill.isPattern && path.isRectangle) this.cover(path.box);
     }
     if (!clips) return;

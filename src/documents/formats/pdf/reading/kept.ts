@@ -1,6 +1,7 @@
 import { isNear } from '../geometry.js';
 import type { Glyph } from './drawing.js';
-import type { Line } from './lines.js';
+import { orderOf } from './fragments.js';
+import { dottedRunsOf, type Line } from './lines.js';
 
 /** Signs that stand for themselves, and that fonts for text often lack. */
 const SIGN = /(?![©®™°№±×÷¬])[\p{So}\p{Sm}]/u;
@@ -13,7 +14,7 @@ const SENTENCE = /(?:\b\p{Ll}{2,},? ){4}/u;
 
 export const FUNCTIONS = /^(?:a?(?:sin|cos|tan)h?|log|ln|exp|(?:arg)?(?:max|min)|lim|sup|det|mod)$/;
 
-/** Marks the glyphs of formulas, code and signs. On a typed page, a fixed width does not mean code. */
+/** Marks the glyphs of formulas, code, signs and blanks. On a typed page, a fixed width does not mean code. */
 export function findKept(lines: Line[]): void {
   const isTyped = isTypedPage(lines);
   for (const line of lines) {
@@ -26,6 +27,8 @@ export function findKept(lines: Line[]): void {
         (isScript && !/\p{L}/u.test(text)) ||
         (text > '\x7f' && (SIGN.test(text) || MATH_LETTER.test(text)));
     }
+    for (const { start, end } of dottedRunsOf(line.glyphs))
+      for (const glyph of line.glyphs.slice(start, end)) glyph.isKept = true;
     if (line.glyphs.some(isMath)) keepWholeFormulas(line);
   }
   for (const row of rowsOf(lines)) {
@@ -48,7 +51,6 @@ function isTypedPage(lines: Line[]): boolean {
 /** A line of a listing falls into pieces at its wide gaps. */
 function rowsOf(lines: Line[]): Line[][] {
   const rows: Line[][] = [];
-  const orderOf = ({ glyphs }: Line): number => glyphs[0]?.order ?? 0;
   for (const line of lines.toSorted((a, b) => orderOf(a) - orderOf(b))) {
     const last = rows.at(-1)?.at(-1);
     const follows =

@@ -10,6 +10,7 @@ import {
   widthOf,
 } from '../geometry.js';
 import { type Glyph, paintKey, type Shape } from './drawing.js';
+import { orderOf } from './fragments.js';
 import type { Line } from './lines.js';
 import type { Rows } from './rows.js';
 
@@ -80,7 +81,7 @@ export class LineEnd {
   isWrapped(length: number): boolean {
     if (this.above.leader.length > 0 || isCode(this.above) || isCode(this.below)) return false;
     if (this.startsItem() || this.isSpacedApart() || this.changesLook()) return false;
-    return !this.isIndented(length) && this.isFull(length);
+    return !this.isIndented(length) && this.isFull(length) && !this.areCells();
   }
 
   private startsItem(): boolean {
@@ -146,12 +147,24 @@ export class LineEnd {
   /** Both lines have neighbours, as the rows of a table without rules do. */
   private areRows(): boolean {
     const [upper = 0, lower = 0] = [this.above, this.below].map(
-      (line) =>
-        this.rows
-          .around(line, 0.1 * line.size)
-          .filter((one) => one !== line && widthOf(one) < COLUMN_WIDTH * one.size).length,
+      (line) => this.cellsBeside(line).length,
     );
     return upper > 0 && lower > 0.67 * upper;
+  }
+
+  /** The rest of a row is drawn between the two lines. A bare number may only count the lines. */
+  private areCells(): boolean {
+    const { above, below } = this;
+    const [upper, lower] = [this.cellsBeside(above), this.cellsBeside(below)];
+    const isBetween = (one: Line): boolean =>
+      orderOf(one) > orderOf(above) && orderOf(one) < orderOf(below) && !/^\d+$/.test(one.text);
+    return upper.length > 0 && lower.length > 0 && [...upper, ...lower].some(isBetween);
+  }
+
+  private cellsBeside(line: Line): Line[] {
+    return this.rows
+      .around(line, 0.1 * line.size)
+      .filter((one) => one !== line && widthOf(one) < COLUMN_WIDTH * one.size);
   }
 
   /** The free distance from the upper line to the next things, on the sides at which it is ragged. */
@@ -186,10 +199,11 @@ function isCode({ glyphs }: Line): boolean {
   return glyphs.every(({ isKept }) => isKept) && glyphs.length > 12;
 }
 
-/** Of the first or last letter. */
+/** Of the first or last letter, or else digit. */
 function lookOf({ glyphs }: Line, at: 0 | -1): string | undefined {
-  const isLetter = ({ text, isKept }: Glyph): boolean => !isKept && /\p{L}/u.test(text);
-  const glyph = at === 0 ? glyphs.find(isLetter) : glyphs.findLast(isLetter);
+  const only = (kind: RegExp): Glyph[] =>
+    glyphs.filter((one) => !one.isKept && kind.test(one.text));
+  const glyph = only(/\p{L}/u).at(at) ?? only(/\d/).at(at);
   return (
     glyph &&
     [glyph.font.isBold || glyph.isThickened, glyph.font.isItalic, paintKey(glyph.paint)].join()

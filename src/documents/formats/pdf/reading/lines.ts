@@ -1,3 +1,4 @@
+import type { Span } from '../../../passage.js';
 import {
   type Box,
   centreOf,
@@ -10,7 +11,8 @@ import {
 } from '../geometry.js';
 import { MAX_PAGE_LINES, tooComplex } from '../limits.js';
 import { ASCENT, DESCENT, type Glyph, type Shape } from './drawing.js';
-import { append, findSpaces, type Fragment, fragmentsOf } from './fragments.js';
+import { append, findSpaces, type Fragment, fragmentsOf, WIDEST_SPACE } from './fragments.js';
+import { wordsAfterStretch } from './loose-lines.js';
 import { Rows } from './rows.js';
 
 export interface Line extends Fragment {
@@ -33,6 +35,8 @@ const NUMBER =
 /** These are markers only if they are raised, or set off by more than a space. */
 const BARE_NUMBER = /^(?:\d{1,3}|[A-Zo]|[IVX]{1,5}|[*†‡§∗]+)$/;
 const LEADER = /[.·…_]/;
+/** After dots or underscores. A page number can be a Roman one. */
+const SENTENCE_GOES_ON = /^(?![ivxl]+$)[\p{Ll},;)]/u;
 const RIGHT_TO_LEFT = /[\u0590-\u08ff]/;
 
 /** The lines of text at one angle, from top to bottom. No line crosses a column or a cell. */
@@ -63,9 +67,19 @@ export function textOf(glyphs: Glyph[]): string {
     .join('');
 }
 
+/** The runs of dots or underscores that lead to a page number, or are a blank to fill in. */
+export function dottedRunsOf(glyphs: Glyph[]): Span[] {
+  const shape = glyphs.map(({ text }) => (LEADER.test(text) ? '.' : 'x')).join('');
+  return [...shape.matchAll(/\.{5,}/g)].map(({ 0: run, index }) => ({
+    start: index,
+    end: index + run.length,
+  }));
+}
+
 /** Joins a marker to its item, and the words of a loosely justified line. */
 function joinAcrossGaps(fragments: Fragment[], isRuled: (a: Box, b: Box) => boolean): Fragment[] {
   const rows = new Rows(fragments);
+  const stretched = wordsAfterStretch(rows);
   const next = new Map<Fragment, Fragment>();
   const hasLeft = new Set<Fragment>();
   const joined = new Set<Fragment>();
@@ -81,6 +95,7 @@ function joinAcrossGaps(fragments: Fragment[], isRuled: (a: Box, b: Box) => bool
     if (gap < 0.9) hasLeft.add(b);
     if (
       (isMarker && startsWords && gap < (BULLET.test(text) ? 4 : 2.5)) ||
+      stretched.has(b) ||
       isSpace(a, b, gap, rows)
     ) {
       next.set(a, b);
@@ -101,7 +116,9 @@ function isSpace(a: Fragment, b: Fragment, gap: number, rows: Rows<Fragment>): b
     Math.abs((one?.order ?? 0) - (other?.order ?? 0));
   const isInSequence =
     distance(a.glyphs.at(-1), b.glyphs[0]) <= 3 || distance(a.glyphs[0], b.glyphs.at(-1)) <= 3;
-  if (gap > 4 || !isInSequence || !isNear(a.baseline, b.baseline, 0.3 * a.size)) return false;
+  // A narrower gap is left only between cells.
+  if (gap < WIDEST_SPACE || gap > 4) return false;
+  if (!isInSequence || !isNear(a.baseline, b.baseline, 0.3 * a.size)) return false;
   const near = rows
     .around(a, 3.2 * a.size)
     .filter((one) => !isNear(one.baseline, a.baseline, 0.5 * a.size));
@@ -125,13 +142,14 @@ function isSpace(a: Fragment, b: Fragment, gap: number, rows: Rows<Fragment>): b
 function cutAtLeaders(fragment: Fragment): (Fragment & { leader: Glyph[] })[] {
   const { glyphs } = fragment;
   findSpaces(glyphs);
-  const shape = glyphs.map(({ text }) => (LEADER.test(text) ? '.' : 'x')).join('');
-  const dots = /(?<=x)\.{5,}/.exec(shape);
+  const dots = dottedRunsOf(glyphs).find(
+    ({ start, end }) => start > 0 && !SENTENCE_GOES_ON.test(textOf(glyphs.slice(end, end + 10))),
+  );
   if (!dots) return [{ ...fragment, leader: [] }];
-  const end = dots.index + dots[0].length;
-  const [text, rest] = [glyphs.slice(0, dots.index), glyphs.slice(end)];
+  const { start, end } = dots;
+  const [text, rest] = [glyphs.slice(0, start), glyphs.slice(end)];
   const right = text.at(-1)?.right ?? fragment.right;
-  const entry = { ...fragment, glyphs: text, right, leader: glyphs.slice(dots.index, end) };
+  const entry = { ...fragment, glyphs: text, right, leader: glyphs.slice(start, end) };
   return rest[0]
     ? [entry, ...cutAtLeaders({ ...fragment, glyphs: rest, left: rest[0].left })]
     : [entry];

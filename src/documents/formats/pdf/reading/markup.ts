@@ -40,13 +40,16 @@ export function annotationsOf(file: PdfFile, page: PdfDict): Annotation[] {
   });
 }
 
-/** Gives glyphs their links. A link that is much higher than its text is a button, and stays. */
+/**
+ * Gives glyphs their links. A link that is much higher than its text is a button, and stays. One that
+ * is much lower belongs to other text, which a watermark crosses.
+ */
 export function findLinks(annotations: Annotation[], rows: Rows<Line>, frame: Matrix): void {
   for (const annotation of annotations) {
     const box = transform(annotation.box, frame);
     if (!annotation.link) continue;
     for (const line of rows.between(box.top + 0.3 * heightOf(box), box.bottom + 1.5)) {
-      if (heightOf(box) > 2.2 * line.size) continue;
+      if (heightOf(box) > 2.2 * line.size || heightOf(box) < 0.5 * line.size) continue;
       for (const glyph of within(line, box)) {
         glyph.link = annotation.link;
         annotation.glyphs.push(glyph);
@@ -59,7 +62,7 @@ export function findLinks(annotations: Annotation[], rows: Rows<Line>, frame: Ma
 export function findAdornments(shapes: Shape[], rows: Rows<Line>): Adornment[] {
   return shapes.flatMap((shape) => {
     const { paint, path } = shape;
-    if (!paint || !path || heightOf(shape) > 60 || isWhite(paint)) return [];
+    if (!paint || !path || heightOf(shape) > 60 || isWhite(paint) || paint.isPattern) return [];
     for (const line of rows.between(shape.top - 8, shape.bottom + 12)) {
       const { size, baseline } = line;
       const [top, bottom] = [(shape.top - baseline) / size, (shape.bottom - baseline) / size];
@@ -77,7 +80,9 @@ export function findAdornments(shapes: Shape[], rows: Rows<Line>): Adornment[] {
         continue;
       // Only a root sign has a bar above the letters. Any other rule there is the line above's.
       if (isRule && top < -0.45 && !glyphs.some(({ font }) => font.isMath)) continue;
-      for (const glyph of glyphs) (glyph.decorations ??= []).push({ paint, top, bottom });
+      // A blurred shadow goes with its words. Drawn again without its mask, it would be a box.
+      if (!shape.isMasked)
+        for (const glyph of glyphs) (glyph.decorations ??= []).push({ paint, top, bottom });
       return [{ shape, glyphs }];
     }
     return [];

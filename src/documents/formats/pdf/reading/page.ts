@@ -84,7 +84,8 @@ function readFrame(
   const lines = linesOf(glyphs, shapes);
   const rows = new Rows(lines);
   findKept(lines);
-  findLinks(annotations, rows, matrix);
+  // A link's box is upright, so it says nothing of the slanting text that crosses it.
+  if (angle % 90 === 0) findLinks(annotations, rows, matrix);
   const adornments = findAdornments(shapes, rows);
   const attached = new Set([
     ...adornments.map(({ shape }) => shape),

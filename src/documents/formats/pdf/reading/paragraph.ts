@@ -56,9 +56,9 @@ export function paragraphOf(blocks: Block[], vocabulary: Vocabulary): Paragraph 
   return { blocks, body: pieces.join('').normalize(), style: usual.style, marks };
 }
 
-/** A link is a mark, even where it is most of the text. */
+/** A link, an underline or a highlight is a mark even where it is most of the text, or spaces would get it. */
 function weightOf({ text, style }: Run): number {
-  return style.link ? text.length / 1000 : text.length;
+  return style.link || style.decorations.length > 0 ? text.length / 1000 : text.length;
 }
 
 function runsOf(lines: Line[], vocabulary: Vocabulary): Run[] {

@@ -8,6 +8,7 @@ export interface GraphicsState {
   clip: Box;
   /** What is painted now hides what lies below: no mask, blending or curved clip is in force. */
   isOpaque: boolean;
+  isMasked: boolean;
   /** Of the transparency groups that are being drawn. */
   groupAlpha: number;
   fill: Paint;
@@ -33,6 +34,7 @@ export function initialState(clip: Box): GraphicsState {
     matrix: IDENTITY,
     clip,
     isOpaque: true,
+    isMasked: false,
     groupAlpha: 1,
     fill: black,
     stroke: black,

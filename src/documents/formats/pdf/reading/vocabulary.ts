@@ -2,6 +2,7 @@ import type { Line } from './lines.js';
 
 const MAX_WORDS = 100_000;
 const WORD = /\p{L}+(?:[-‐]\p{L}+)*/gu;
+const SOFT_HYPHEN = '\u00ad';
 
 /** The words of the pages so far, which tell "well-known" from "trans-late" at the end of a line. */
 export class Vocabulary {
@@ -11,7 +12,7 @@ export class Vocabulary {
     if (this.words.size > MAX_WORDS) return;
     let isDivided = false;
     for (const { text } of lines) {
-      const words: string[] = text.toLowerCase().match(WORD) ?? [];
+      const words: string[] = text.toLowerCase().replaceAll(SOFT_HYPHEN, '').match(WORD) ?? [];
       if (isDivided) words.shift();
       isDivided = /[-‐\u00ad]$/.test(text);
       if (isDivided) words.pop();
@@ -22,11 +23,13 @@ export class Vocabulary {
   /** Whether a line ends in a hyphen that is there only because the line ends. */
   isDivided(line: string, next: string): boolean {
     if (!/[-‐\u00ad]$/.test(line)) return false;
+    // Browsers write the soft hyphen, and then the hyphen that shows.
+    if (line.slice(-2).includes(SOFT_HYPHEN)) return true;
     const head = /[\p{L}-]*\p{L}(?=.$)/u.exec(line.slice(-60))?.[0];
     const tail = /^\p{L}[\p{L}-]*/u.exec(next)?.[0];
     if (!head || !tail) return false;
     const has = (word: string): boolean => this.words.has(word.toLowerCase());
-    if (line.endsWith('\u00ad') || has(head + tail)) return true;
+    if (has(head + tail)) return true;
     if (has(`${head}-${tail}`) || /^(?:and|or|und|oder)$/.test(tail)) return false;
     if (/^\p{Lu}/u.test(tail)) return /\p{Lu}{2}$/u.test(head) && /^\p{Lu}{2}/u.test(tail);
     const isWord = (part: string): boolean => part.length > 2 && has(part);
