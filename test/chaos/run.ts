@@ -15,7 +15,7 @@ const SETTLE_MS = 60_000;
 
 /** A short run is mostly outages, so its load goes on for a while if it has done too little. */
 const SHORT_RUN_MINUTES = 1;
-const EXTRA_SECONDS = 90;
+const EXTRA_SECONDS = 150;
 
 const LEDGER = `SELECT sequence, request_id AS requestId, account_id AS accountId, engine, outcome,
     total_segments AS totalSegments, billed_segments AS billedSegments,

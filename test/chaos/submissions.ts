@@ -102,7 +102,7 @@ export function randomResume(first, view, random) {
   const chance = first.mode === 'leave' ? 1 : RESUME_CHANCE[missing > 0 ? 'partial' : 'whole'];
   const depth = (first.depth ?? 0) + 1;
   if (depth > MAX_RESUMES || !random.chance(chance)) return undefined;
-  const moves = missing <= 6 && random.chance(0.3);
+  const moves = missing <= 6 && random.chance(0.5);
   const otherEngine = first.engine === 'narrow' ? 'test' : 'narrow';
   return {
     ...first,
@@ -115,7 +115,8 @@ export function randomResume(first, view, random) {
     racesSettlement: random.chance(0.2),
     // A second resume joins the first, as a resend with a key does.
     keyed: true,
-    ...randomTerms(random, 0.5),
+    // In a hurry, it would hardly ever get a slot of the narrow engine.
+    ...randomTerms(random, moves ? 0 : 0.6),
   };
 }
 
