@@ -58,7 +58,7 @@ export class SubmissionRunner {
   async #awaitMoment() {
     const { status, expiresAt } = this.first.view;
     if (status === 'active') {
-      await sleep(this.random.between(0, 200));
+      await sleep(this.random.between(0, 1000));
       void this.first.#cancel();
       await sleep(this.random.between(0, 30));
     } else if (this.submission.racesSettlement) {

@@ -123,7 +123,8 @@ export function randomResume(first, view, random) {
 function randomTerms(random, hurriedChance) {
   const hurried = random.chance(hurriedChance);
   return {
-    deadlineMs: hurried ? random.between(100, 600) : random.between(3000, 8000),
+    // On full cores, a request's first call starts only after about half a second.
+    deadlineMs: hurried ? random.between(100, 1500) : random.between(3000, 8000),
     whenBusy: random.chance(0.25) ? undefined : 'queue',
   };
 }
