@@ -45,22 +45,23 @@ function onNarrow(segments, deadlineMs, fields) {
 
 /** A segment that a paused or killed worker held waits for a slot twice, so it has two margins. */
 const bystanderMs = (marginMs) => 3000 + 2 * marginMs;
+/** Whatever the margin, a bystander that had to wait for so long would be late. */
+const outlastingMs = (marginMs) => 2 * bystanderMs(marginMs);
 
 /** Accounts that share the narrow engine. Each caller sends the same again and again. */
 export const NEIGHBOURS = [
   {
     role: 'flood',
     callers: [
-      // Whatever the margin, a bystander that had to wait behind these would be late.
-      ...times(3, () => (marginMs) => onNarrow(200, 2 * bystanderMs(marginMs))),
+      ...times(3, () => (marginMs) => onNarrow(200, outlastingMs(marginMs))),
       () => onNarrow(20, 3000, { whenBusy: undefined }),
     ],
   },
   {
     role: 'bad',
     callers: [
-      () => onNarrow(300, 8000, { texts: 'bad' }),
-      () => onNarrow(100, 8000, { texts: 'failing' }),
+      (marginMs) => onNarrow(300, outlastingMs(marginMs), { texts: 'bad' }),
+      (marginMs) => onNarrow(100, outlastingMs(marginMs), { texts: 'failing' }),
     ],
   },
   { role: 'slow', callers: [() => onNarrow(16, 1000, { texts: 'lasting' })] },
