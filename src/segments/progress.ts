@@ -6,7 +6,10 @@ export interface Progress {
   /** Pending or processing. */
   unfinished: number;
   failed: number;
+  /** The segments with a failed attempt since the last result, whether or not they have one left. */
   failedSinceLastDone: number;
+  /** Those whose first attempt is still running. */
+  onFirstAttempt: number;
   /** Since its first claim. Null if no segment has started. */
   startedMs: number | null;
   /** Since its last result. Null if it has none. */
@@ -17,6 +20,9 @@ export interface Progress {
   /** How long those results took, or the segments in progress have taken so far, whichever is more. */
   callMs: number;
 }
+
+/** The attempt that holds a lease has not failed yet. */
+const HAS_FAILED = `(status = 'failed' OR status = 'processing' AND attempts > (lease_token IS NOT NULL))`;
 
 /** Reads all of a request's segments, without locks. */
 export async function readProgress(
@@ -29,8 +35,9 @@ export async function readProgress(
   const [row] = await db.query<[Record<keyof Progress, string | null>]>(
     `SELECT COUNT(IF(status IN ('pending', 'processing'), 1, NULL)) AS unfinished,
        COUNT(IF(status = 'failed', 1, NULL)) AS failed,
-       COUNT(IF(status = 'failed' AND finished_at > COALESCE(
+       COUNT(IF(${HAS_FAILED} AND finished_at > COALESCE(
          (SELECT MAX(finished_at) ${own} AND status = 'done'), '2000-01-01'), 1, NULL)) AS failedSinceLastDone,
+       COUNT(IF(status = 'processing' AND NOT ${HAS_FAILED}, lease_token, NULL)) AS onFirstAttempt,
        ${msSince('MIN(started_at)')} AS startedMs,
        ${msSince("MAX(IF(status = 'done', finished_at, NULL))")} AS lastDoneMs,
        COUNT(IF(${recent}, 1, NULL)) AS recentlyDone,

@@ -15,6 +15,7 @@ const ON_TIME: Situation = {
   unfinished: 200,
   failed: 0,
   failedSinceLastDone: 0,
+  onFirstAttempt: 10,
   startedMs: 2000,
   lastDoneMs: 10,
   recentlyDone: 100,
@@ -34,6 +35,10 @@ it.each<[string, Partial<Situation>]>([
   ['is on time', {}],
   ['is paused, but has just given a result', { first: paused }],
   ['has failed one segment, and has others to do', { failed: 1, failedSinceLastDone: 1 }],
+  [
+    'has failed some calls, while most still run',
+    { ...SILENT, failedSinceLastDone: 30, onFirstAttempt: 70 },
+  ],
   ['is too slow, while the backup can still wait', { ...SLOW, leftMs: 8000 }],
   ['has given few results lately, at its usual speed', { ...SLOW, callMs: 100 }],
   ['has a queue that it will get through', { ...WAITING, ahead: 500 }],
@@ -56,6 +61,7 @@ it.each<[string, Partial<Situation>]>([
   ['is paused', { ...SILENT, first: paused }],
   ['has no worker', { ...SILENT, first: gone }],
   ['fails every segment', { ...SILENT, failed: 10, failedSinceLastDone: 10 }],
+  ['fails every call, with attempts left', { ...SILENT, failedSinceLastDone: 10 }],
   ['has ended with a failure', { unfinished: 0, failed: 1 }],
   ['is too slow', SLOW],
   [

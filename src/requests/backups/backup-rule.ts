@@ -48,13 +48,15 @@ export function needsBackup(now: Situation): boolean {
   return !backup.paused && (isDown(now) || isTooSlow(now));
 }
 
-function isDown({ first, totalMs, leftMs, lastDoneMs, failedSinceLastDone }: Situation): boolean {
+function isDown(now: Situation): boolean {
+  const { first, totalMs, leftMs, lastDoneMs, failedSinceLastDone, onFirstAttempt } = now;
   const silentMs = lastDoneMs ?? totalMs - leftMs;
   if (silentMs < patienceMs(totalMs)) return false;
   if (!first.hasWorker) return true;
   // One refusal pauses a healthy engine for a moment, while its other calls are still in flight.
   if (silentMs < Math.min(first.measured?.callMs ?? 0, totalMs / 4)) return false;
-  return first.paused || failedSinceLastDone >= FAILURES_IN_A_ROW;
+  // Failures come sooner than results, so they must also outnumber the calls that may yet succeed.
+  return first.paused || failedSinceLastDone >= Math.max(FAILURES_IN_A_ROW, onFirstAttempt);
 }
 
 function isTooSlow(now: Situation): boolean {
