@@ -145,7 +145,13 @@ async function answerFacts(fleet: Fleet, api: { url: string }) {
   fleet.engine.hold();
   await note('submit for later', client.wait(fields, { Prefer: 'respond-async' }));
   await until(() => fleet.engine.held.length > 0);
-  await note('admin queue', admin.get('/v1/admin/queue'));
+  // The last failure shows only with the worker's next report.
+  const reported = until(async () => {
+    const reply = await admin.get('/v1/admin/queue');
+    const codes = reply.body.engines.map(({ lastError }) => lastError?.code);
+    return codes.includes('result_malformed') && reply;
+  });
+  await note('admin queue', reported);
   const second = await client.enqueue(fields);
   await note('pass the backlog', client.submit(fields));
   await note('cancel', client.post(`/v1/requests/${second}/cancel`));
