@@ -2,7 +2,7 @@ import type { SelectQueryBuilder } from 'typeorm';
 import type { Connection } from '../database/connection.js';
 import { forceIndex } from '../database/typeorm-internals.js';
 import { findPendingOfOthers } from './held-accounts.js';
-import { SegmentGroup, type SegmentKey } from './segment-group.js';
+import { SegmentGroup, type SegmentKey, segmentKey } from './segment-group.js';
 import { Segment } from './segment.entity.js';
 
 /** A segment that a claim has locked, and may lease. */
@@ -53,17 +53,44 @@ export async function lockPending(
   limit: number,
 ): Promise<Candidate[]> {
   if (limit === 0) return [];
-  if (held.length > 0)
-    return lockByKey(db, engine, await findPendingOfOthers(db, engine, held, limit));
+  if (held.length > 0) return lockPendingOfOthers(db, engine, held, limit);
   const sql = pendingSql.get(limit) ?? forceIndex('queue', selectPending(db, limit));
   pendingSql.set(limit, sql);
   return db.query(sql, { engine });
 }
 
-async function lockByKey(db: Connection, engine: string, keys: SegmentKey[]): Promise<Candidate[]> {
+/** Another claim may have locked the first ones, and be frozen. So it reads on, in pages that double. */
+async function lockPendingOfOthers(
+  db: Connection,
+  engine: string,
+  held: string[],
+  limit: number,
+): Promise<Candidate[]> {
+  // By key, since an admission between two pages moves a segment into the second.
+  const locked = new Map<string, Candidate>();
+  for (let offset = 0; locked.size < limit;) {
+    const pageSize = Math.max(offset, limit);
+    const keys = await findPendingOfOthers(db, engine, held, pageSize, offset);
+    for (const row of await lockByKey(db, engine, keys, limit - locked.size))
+      locked.set(segmentKey(row), row);
+    if (keys.length < pageSize) break;
+    offset += pageSize;
+  }
+  return [...locked.values()];
+}
+
+async function lockByKey(
+  db: Connection,
+  engine: string,
+  keys: SegmentKey[],
+  limit: number,
+): Promise<Candidate[]> {
   if (keys.length === 0) return [];
   const group = new SegmentGroup(keys);
-  const select = selectCandidates(db).andWhere("s.status = 'pending'").andWhere(group.keys());
+  const select = selectCandidates(db)
+    .andWhere("s.status = 'pending'")
+    .andWhere(group.keys())
+    .limit(limit);
   return db.query(forceIndex('PRIMARY', select), { ...group.values, engine });
 }
 

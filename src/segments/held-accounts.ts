@@ -18,6 +18,7 @@ export async function findPendingOfOthers(
   engine: string,
   held: string[],
   limit: number,
+  offset = 0,
 ): Promise<SegmentKey[]> {
   const [{ end }] = await db.query<[{ end: string | null }]>(
     `SELECT MAX(last_place) AS \`end\` FROM requests FORCE INDEX (unswept)
@@ -30,7 +31,7 @@ export async function findPendingOfOthers(
   return db.query(
     `SELECT request_id AS requestId, index_no AS \`index\` FROM segments s FORCE INDEX (queue)
      WHERE engine = :engine AND status = 'pending' AND lease_until IS NULL AND place <= :end
-       AND ${isNotHeld('s', held, binds)} ORDER BY place LIMIT :limit`,
-    { ...binds.values, engine, end: Number(end), limit },
+       AND ${isNotHeld('s', held, binds)} ORDER BY place LIMIT :limit OFFSET :offset`,
+    { ...binds.values, engine, end: Number(end), limit, offset },
   );
 }

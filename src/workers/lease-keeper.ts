@@ -61,12 +61,20 @@ export class LeaseKeeper {
     for (const { abort } of this.held.values()) abort.abort(new LeaseEnded());
   }
 
+  /** Half a lease has passed without a renewal. */
+  get areAtRisk(): boolean {
+    return this.unrenewedMs >= this.settings.leaseMs / 2;
+  }
+
   /** Costs nothing while all calls are quick. */
   async renewIfDue(): Promise<void> {
-    const [oldest] = this.held.values();
-    const sinceMs = performance.now() - Math.max(oldest?.claimedAt ?? Infinity, this.beatAt);
-    if (sinceMs < this.settings.leaseMs / BEATS_A_LEASE) return;
+    if (this.unrenewedMs < this.settings.leaseMs / BEATS_A_LEASE) return;
     await (this.renewing ??= this.renew().finally(() => (this.renewing = undefined)));
+  }
+
+  private get unrenewedMs(): number {
+    const [oldest] = this.held.values();
+    return performance.now() - Math.max(oldest?.claimedAt ?? Infinity, this.beatAt);
   }
 
   private async renew(): Promise<void> {

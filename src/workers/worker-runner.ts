@@ -111,7 +111,7 @@ export class WorkerRunner {
 
   private async fillSlots(): Promise<boolean> {
     // After an outage, this keeps the worker from taking over its own leases.
-    await this.leases.renewIfDue();
+    if (this.leases.areAtRisk) await this.leases.renewIfDue();
     const free = this.slots.filter((slots) => slots.free > 0 && !slots.gathering);
     const now = performance.now();
     const toProbe = free.filter((slots) => !slots.mayClaimAtOnce && slots.probeAt <= now);
@@ -163,6 +163,8 @@ export class WorkerRunner {
       ownerId: PROCESS_NAME,
       leaseMs: this.settings.leaseMs,
     });
+    // Not only after the round: with several busy engines, every round could pass for a stall.
+    this.stalls.progressed();
     slots.expectWork = more;
     if (more && permitted < slots.mostCalls && slots.gatherMs > 0) this.gather(slots);
     if (anyExpired) slots.newWorkFirst = !slots.newWorkFirst;

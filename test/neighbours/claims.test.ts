@@ -7,7 +7,7 @@ import { claim } from '../../src/segments/claim.js';
 import { findRange } from '../../src/segments/positions.js';
 import { countExcessAhead, headOfQueue, probe } from '../../src/segments/probe.js';
 import { Core, ORDER } from '../support/core.js';
-import { until } from '../support/until.js';
+import { times, until } from '../support/until.js';
 
 let core, otherId;
 
@@ -40,6 +40,25 @@ it('passes the retries and the new work of a held account, and leaves them queue
   expect(await core.claim(20, { roomFor: () => 4 })).toHaveLength(4);
   expect(await core.claim(20)).toHaveLength(6);
 });
+
+it.each([1, 2, 37])(
+  'passes %i segments that a frozen claim has locked, also while an account is held',
+  async (locked) => {
+    await core.admit(50);
+    const id = await core.admit(50, { accountId: otherId });
+    const frozen = await core.db.begin();
+    await frozen.query(
+      'SELECT 1 FROM segments FORCE INDEX (PRIMARY) WHERE request_id = ? AND index_no IN (?) FOR UPDATE',
+      [id, times(locked, (index) => index)],
+    );
+    const claimed = await core.claim(2, { held: [core.accountId] });
+    await frozen.rollback();
+    expect(claimed).toMatchObject([
+      { requestId: id, index: locked },
+      { requestId: id, index: locked + 1 },
+    ]);
+  },
+);
 
 it('keeps the head of the queue in place while a large request is being dropped', async () => {
   const id = await core.admit(1500);

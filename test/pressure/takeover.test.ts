@@ -71,6 +71,53 @@ it('takes them over together when MAX_ATTEMPTS is 2', async () => {
   expect(await finish(id)).toEqual({ done: SEGMENTS, calls: 2 * SEGMENTS });
 });
 
+it('takes them over in a worker whose claims for several engines are slow', async () => {
+  const others = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const env = { ENGINES: ['test', ...others].join() };
+  for (const name of others) {
+    const prefix = `ENGINE_${name.toUpperCase()}`;
+    env[`${prefix}_TYPE`] = 'http';
+    env[`${prefix}_URL`] = engine.url;
+    env[`${prefix}_CONCURRENCY`] = 1;
+  }
+  const { busy } = await startBusyAndIdle({}, env);
+  engine.answer = ({ text }) => text;
+  // No claim is a stall, but a round of them takes as long as one.
+  await fleet.db.query(
+    `CREATE TRIGGER slow_claims BEFORE UPDATE ON segments FOR EACH ROW
+     IF NEW.engine <> 'test' AND NEW.attempts > OLD.attempts THEN DO SLEEP(0.3); END IF`,
+  );
+  try {
+    for (const name of others) {
+      const fields = { engine: name, segments: times(200, String), deadlineMs: 120_000 };
+      await customer.enqueue(fields);
+    }
+    await busy.stop('SIGKILL');
+    const takenOver = () => engine.calls.filter(({ attempt }) => attempt === 2).length;
+    await until(() => takenOver() === SEGMENTS, 30_000);
+    expect(await fleet.db.count("segments WHERE status = 'pending'")).toBeGreaterThan(0);
+  } finally {
+    await fleet.db.query('DROP TRIGGER slow_claims');
+  }
+});
+
+it('goes on claiming while a renewal waits for a locked row', async () => {
+  await fleet.start('worker', { LEASE_MS: 30_000 });
+  engine.hold();
+  const id = await customer.enqueue({ segments: ['slow'], deadlineMs: 60_000 });
+  await until(() => engine.held.length === 1);
+  const frozen = await fleet.db.begin();
+  await frozen.query('SELECT 1 FROM segments WHERE request_id = ? AND index_no = 0 FOR UPDATE', [
+    id,
+  ]);
+  const renewals = `information_schema.processlist
+    WHERE db = DATABASE() AND info LIKE 'UPDATE segments%SET lease_until%'`;
+  await until(() => fleet.db.count(renewals));
+  await customer.enqueue({ segments: ['next'] });
+  await until(() => engine.held.length === 2, 6000).finally(() => frozen.rollback());
+  expect(engine.calls.map(({ text }) => text)).toEqual(['slow', 'next']);
+});
+
 it('repeats no call of a worker that stalls for 2 s', async () => {
   const { busy, id } = await startBusyAndIdle();
   busy.signal('SIGSTOP');

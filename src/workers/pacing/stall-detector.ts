@@ -1,4 +1,4 @@
-/** A round of claims that takes longer than this, or than a quarter of a lease, was held up. */
+/** A claim or a probe that takes longer than this, and than a quarter of a lease, was held up. */
 const MIN_STALL_MS = 1000;
 
 /**
