@@ -29,12 +29,13 @@ const DURATIONS_MS = {
 };
 
 /** Gives `ControlledEngine`s their behaviour, and returns their log: an entry for each segment sent. */
-export function runEngines(engines, seed) {
+export function runEngines(engines, seed, onCall) {
   const log = [];
   const callsOf = new Map();
   const answer = async (engine, call) => {
     const { requestId, params, glossary, segments = [call] } = call;
     const { submission } = params;
+    onCall(submission);
     const first = `${submission ?? requestId} ${segments[0].index}`;
     const earlier = callsOf.get(first) ?? [];
     const hedge = engine !== 'batched' && earlier.some((other) => isTwin(other, call));

@@ -30,6 +30,7 @@ export class Load {
   #pester;
   #cursor;
   #pace = new Pace();
+  #uncalledSince = new Map();
   #going = true;
   #afterwards = [];
 
@@ -110,6 +111,12 @@ export class Load {
     await Promise.all(this.#afterwards);
   }
 
+  /** Is told of each call that reaches an engine. */
+  called(submission) {
+    const sentAt = this.#uncalledSince.get(submission);
+    if (this.#uncalledSince.delete(submission)) this.#pace.started(now() - sentAt);
+  }
+
   /** Each size has an equal share of the rate, so that large requests do not crowd out small ones. */
   async #keepSending(size, stopped) {
     const waiting = new Set();
@@ -118,6 +125,7 @@ export class Load {
       const random = new Random(this.seed, 'submission', id);
       const { id: accountId } = this.accounts[count % QUOTAS.length];
       const submission = randomSubmission(id, accountId, size, random);
+      if (size === 'small') this.#uncalledSince.set(id, now());
       const answered = this.#run(submission, random).finally(() => waiting.delete(answered));
       waiting.add(answered);
       this.#afterwards.push(answered.then((runner) => this.#followUp(runner)));

@@ -7,6 +7,7 @@ const REQUEST_WEIGHT = 20;
 /** What a segment costs in a batch, against one in a call of its own. */
 const BATCHED_WEIGHT = 0.2;
 const SLOW_ANSWER_MS = 200;
+const SLOW_START_MS = 800;
 /** Below this rate, the callers that repeat themselves slow down with it. */
 const EASY_RATE = 300;
 
@@ -16,8 +17,12 @@ export class Pace {
 
   /** Takes the time of a call that does almost no work. */
   measured(ms) {
-    const rate = this.#rate * (ms > SLOW_ANSWER_MS ? 0.8 : 1.04);
-    this.#rate = Math.min(Math.max(rate, RATE.least), RATE.most);
+    this.#scale(ms > SLOW_ANSWER_MS ? 0.8 : 1.04);
+  }
+
+  /** Takes a small request's wait for its first call. Workers can be swamped beside a quick API. */
+  started(ms) {
+    if (ms > SLOW_START_MS) this.#scale(0.8);
   }
 
   /** How long a submission uses the whole rate. */
@@ -31,5 +36,9 @@ export class Pace {
     for (let round = 0; isGoing(); round++) {
       await Promise.all([act(round), sleep(pauseMs * Math.max(EASY_RATE / this.#rate, 1))]);
     }
+  }
+
+  #scale(factor) {
+    this.#rate = Math.min(Math.max(this.#rate * factor, RATE.least), RATE.most);
   }
 }

@@ -39,8 +39,8 @@ const COUNTERS = `SELECT SUM(characters) AS quotaUsed, SUM(stored_bytes) - (
 export async function run({ seed, minutes, marginMs }) {
   console.log('Starting a source, a replica, 2 API nodes, 3 workers and 2 settlers.');
   const cluster = await new Cluster().open();
-  const calls = runEngines(cluster.engines, seed);
   const load = new Load(cluster, seed, marginMs);
+  const calls = runEngines(cluster.engines, seed, (submission) => load.called(submission));
   await load.openAccounts(minutes);
 
   console.log(`Injecting faults under load for ${minutes} min.`);
