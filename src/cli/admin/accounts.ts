@@ -97,11 +97,13 @@ function parseLimits(options: object): object {
 }
 
 async function answer(session: Session, account: SavedAccount): Promise<void> {
-  const currency = await session.database.run((db) => currencyOf(db, session.settings));
   const { webhookUrl, webhookSecret } = account;
   const lines = table([account], COLUMNS);
   const cap = account.monthlyAmountLimitMicros;
-  if (cap !== null) lines.push('', `Monthly cap: ${inUnits(cap)} ${currency}`);
+  if (cap !== null) {
+    const currency = await session.database.run((db) => currencyOf(db, session.settings));
+    lines.push('', `Monthly cap: ${inUnits(cap)} ${currency}`);
+  }
   if (account.prepaid) lines.push('', 'Prepaid. "fanfold adjustments add" tops it up.');
   if (webhookUrl) lines.push('', `Webhook: ${webhookUrl}`);
   if (webhookSecret) lines.push(`Its secret, shown this once: ${webhookSecret}`);

@@ -208,7 +208,11 @@ describe('a review file', () => {
     const xml = reviewed('One {a}.\nTwo {b}.\nThree.', { newlines: 'split' }, ({ source }) =>
       shout(source),
     );
-    expect(() => readFile(xml)).toThrow('Line 5 is skipped: it is not marked as final');
+    for (const lineEnd of ['\n', '\r\n', '\r']) {
+      expect(() => readFile(xml.replaceAll('\n', lineEnd))).toThrow(
+        'Line 5 is skipped: it is not marked as final',
+      );
+    }
     const read = readFile(
       xml
         .replace('id="0"', 'id="0" approved="yes"')

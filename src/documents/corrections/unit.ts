@@ -16,9 +16,10 @@ export interface Unit extends Correction {
 
 /** Gives the line of each offset, in one pass. The offsets must grow. */
 export function lineFinder(text: string): (offset: number) => string {
-  let [line, next] = [1, text.indexOf('\n')];
+  const lineEnd = /\r\n?|\n/g;
+  let [line, next] = [1, lineEnd.exec(text)];
   return (offset) => {
-    for (; next >= 0 && next < offset; next = text.indexOf('\n', next + 1)) line++;
+    for (; next && next.index < offset; next = lineEnd.exec(text)) line++;
     return `Line ${line}`;
   };
 }

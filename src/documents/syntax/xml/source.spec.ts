@@ -41,3 +41,9 @@ describe('a stream of XML', () => {
     expect(() => checkWellFormed(long)).toThrow('more than 20000000 characters');
   });
 });
+
+it.each(['\n', '\r\n', '\r'])('names the line of an error, with %j as line end', (lineEnd) => {
+  const xml = ['<a>', '<b/>', '', '<c></d>', '</a>'].join(lineEnd);
+  expect(() => checkWellFormed(xml)).toThrow('at line 4');
+  expect(() => checkWellFormed(new XmlStream(() => [...xml]))).toThrow('at line 4');
+});

@@ -77,9 +77,11 @@ export function detached(slice: string): string {
 }
 
 export function lineAt(xml: XmlSource, offset: number): number {
-  let line = 1;
+  let [line, previous] = [1, ''];
   for (const piece of typeof xml === 'string' ? [xml] : xml.pieces()) {
-    for (let end = -1; (end = piece.indexOf('\n', end + 1)) >= 0 && end < offset;) line++;
+    const start = previous === '\r' && piece.startsWith('\n') ? 1 : 0;
+    line += piece.slice(start, offset).match(/\r\n?|\n/g)?.length ?? 0;
+    previous = piece.at(-1) ?? previous;
     if ((offset -= piece.length) <= 0) break;
   }
   return line;
