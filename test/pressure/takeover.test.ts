@@ -110,9 +110,7 @@ it('goes on claiming while a renewal waits for a locked row', async () => {
   await frozen.query('SELECT 1 FROM segments WHERE request_id = ? AND index_no = 0 FOR UPDATE', [
     id,
   ]);
-  const renewals = `information_schema.processlist
-    WHERE db = DATABASE() AND info LIKE 'UPDATE segments%SET lease_until%'`;
-  await until(() => fleet.db.count(renewals));
+  await until(() => fleet.db.running('UPDATE segments%SET lease_until%'));
   await customer.enqueue({ segments: ['next'] });
   await until(() => engine.held.length === 2, 6000).finally(() => frozen.rollback());
   expect(engine.calls.map(({ text }) => text)).toEqual(['slow', 'next']);
